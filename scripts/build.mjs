@@ -1,0 +1,74 @@
+// Bundles every entry point into dist/ and copies the WASM and data files that they load lazily.
+// usage: build.mjs [--debug] [ENTRY…]   (naming entries skips the others and the library's types)
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+
+const NODE_ENTRIES = {
+  cli: 'src/cli/main.ts',
+  commands: 'src/cli/program.ts',
+  hook: 'src/agents/hooks/main.ts',
+  index: 'src/index.ts',
+  extension: 'src/vscode/extension.ts',
+  'engine-worker': 'src/vscode/engine/engine-worker.ts',
+  'import-worker': 'src/vscode/archive/import-worker.ts',
+};
+const BROWSER_ENTRIES = { panel: 'src/panel/main.tsx' };
+
+const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+const ASSETS = [
+  'node_modules/tiktoken/lite/tiktoken_bg.wasm',
+  'node_modules/tiktoken/encoders/o200k_base.json',
+  'node_modules/tiktoken/encoders/cl100k_base.json',
+  'node_modules/sql.js/dist/sql-wasm.wasm',
+  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  'node_modules/@vscode/codicons/dist/codicon.css',
+  'node_modules/@vscode/codicons/dist/codicon.ttf',
+  ...readdirSync(GRAMMARS)
+    .filter((name) => /^tree-sitter-.*\.wasm$/.test(name))
+    .map((name) => `${GRAMMARS}/${name}`),
+];
+
+const { values, positionals: only } = parseArgs({
+  options: { debug: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const wanted = (entries) =>
+  Object.fromEntries(
+    Object.entries(entries).filter(
+      ([name, path]) => existsSync(path) && (only.length === 0 || only.includes(name)),
+    ),
+  );
+const common = {
+  bundle: true,
+  outdir: 'dist',
+  minify: !values.debug,
+  sourcemap: values.debug,
+  logLevel: 'warning',
+};
+
+if (only.length === 0) rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist/assets', { recursive: true });
+for (const path of ASSETS) copyFileSync(path, `dist/assets/${basename(path)}`);
+
+await build({
+  ...common,
+  entryPoints: wanted(NODE_ENTRIES),
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+  // ES modules that look for their own file still find one inside a CommonJS bundle.
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
+});
+await build({ ...common, entryPoints: wanted(BROWSER_ENTRIES), format: 'iife', target: 'es2022' });
+if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
+
+if (only.length === 0 && existsSync('src/index.ts') && !process.env.SKIP_TYPES) {
+  const { generateDtsBundle } = await import('dts-bundle-generator');
+  const entry = { filePath: 'src/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
+  writeFileSync('dist/index.d.ts', generateDtsBundle([entry], { preferredConfigPath: 'tsconfig.json' })[0]);
+}

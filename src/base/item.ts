@@ -1,0 +1,111 @@
+import type { LineRange } from '../text/lines';
+import type { Finding } from '../text/redaction';
+
+export type Tier = 'hot' | 'warm' | 'cold';
+export type Level = 'full' | 'excerpt' | 'outline' | 'reference';
+export type Mode = 'analytical' | 'creative' | 'conversational';
+export type PriorityName = 'pinned' | 'high' | 'medium' | 'low' | 'trace';
+export type Metadata = Record<string, unknown>;
+
+export const PRIORITY = { trace: 0.25, low: 0.5, medium: 1, high: 2 } as const;
+
+export type ItemKind =
+  | 'persona'
+  | 'rule'
+  | 'profile'
+  | 'note'
+  | 'recall'
+  | 'pointer'
+  | 'code'
+  | 'diff'
+  | 'git'
+  | 'diagnostic'
+  | 'debugger'
+  | 'failure'
+  | 'output';
+
+/** A file or buffer that has passed the gate. Redaction keeps every line in its place. */
+export interface Document {
+  /** As shown: relative to the root with forward slashes, or absolute when outside it. */
+  path: string;
+  /** Absent for a buffer with no file. */
+  absolutePath?: string;
+  text: string;
+  lines: string[];
+  /** A digest of `text`. */
+  version: string;
+  /** The editor's id for its language, such as `typescript`. */
+  language: string;
+  unsaved: boolean;
+  redactions: Finding[];
+}
+
+/** One way to show an item: finished Markdown, or lines of its `document`. */
+export interface Rung {
+  level: Level;
+  /** The share of the item's worth that this rung keeps, from 0 to 1. */
+  value: number;
+  /** Gated and safely quoted. The renderer adds the handle after its first line. */
+  markdown?: string;
+  /** Merged with the other chosen lines of the document. Empty names the file only. */
+  ranges?: LineRange[];
+}
+
+/** A candidate for the context. */
+export interface Item {
+  /** Stable from one assembly to the next. */
+  id: string;
+  tier: Tier;
+  kind: ItemKind;
+  label: string;
+  /** What it counts as in the spotlight: `file:PATH` for code, else usually its own id. */
+  subject: string;
+  /** One plain sentence, such as "top frame of the failing test". */
+  reason: string;
+  priority: number;
+  pinned?: boolean;
+  /** From 0 to 1: how closely it bears on the question, the selection and the failure. */
+  relevance: number;
+  /** When it was last touched, in ms. An item without one does not fade. */
+  time?: number;
+  /** When an error first appeared, in ms. Only errors can surprise. */
+  firstSeen?: number;
+  /** Extra named factors of its weight, such as a session's importance. */
+  boosts?: Record<string, number>;
+  /** Richest first. */
+  rungs: Rung[];
+  /** The file that its rungs' ranges refer to. */
+  document?: Document;
+  /** For an item without a document, the gated text that its handle expands to. */
+  fullText?: string;
+  /** Ids of the archive's records that `fullText` quotes, so that forgetting them removes it too. */
+  archiveIds?: string[];
+  location?: { path: string; line: number };
+  /** Where a persona item is set. */
+  origin?: string;
+  metadata?: Metadata;
+  redactions?: Finding[];
+}
+
+/** Something that never became a candidate, and why. */
+export interface Skipped {
+  label: string;
+  reason: string;
+}
+
+/** Text that a user or a program added to the hot or warm tier. */
+export interface AddedItem {
+  id: string;
+  tier: Tier;
+  content: string;
+  priority: PriorityName | number;
+  metadata?: Metadata;
+  addedAt: string;
+}
+
+/** A file, some of its lines, or any item by its id. */
+export interface Pin {
+  id?: string;
+  path?: string;
+  lines?: LineRange;
+}

@@ -1,0 +1,65 @@
+import { readFileSync, renameSync, statSync } from 'node:fs';
+import { writeAtomically, type WriteOptions } from './atomic-write';
+import { NewerFormatError } from './errors';
+import { withLock } from './lock';
+
+export interface StateFormat<T> extends WriteOptions {
+  version: number;
+  initial: () => T;
+}
+
+/** A small versioned JSON file that any number of processes may read and update. */
+export class StateFile<T extends object> {
+  private cached: { stamp: string; value: T } | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly format: StateFormat<T>,
+  ) {}
+
+  /** The same object comes back until the file changes, so callers must not modify it. */
+  read(): Readonly<T> {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    const stamp = stats ? `${stats.ino}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}` : 'absent';
+    if (this.cached?.stamp !== stamp) this.cached = { stamp, value: this.load() ?? this.format.initial() };
+    return this.cached.value;
+  }
+
+  /** `change` modifies the current state in place, under a lock. The write is done when this resolves. */
+  async update<R>(change: (state: T) => R): Promise<R> {
+    return withLock(this.path, () => {
+      let state = this.load();
+      if (!state) {
+        this.setDamagedFileAside();
+        state = this.format.initial();
+      }
+      const result = change(state);
+      writeAtomically(this.path, JSON.stringify({ version: this.format.version, state }), this.format);
+      this.cached = undefined;
+      return result;
+    });
+  }
+
+  /** Undefined when the file is absent or damaged. */
+  private load(): T | undefined {
+    if (!statSync(this.path, { throwIfNoEntry: false })) return undefined;
+    const stored = parseStored(readFileSync(this.path, 'utf8'));
+    if (!stored) return undefined;
+    if (stored.version > this.format.version)
+      throw new NewerFormatError(this.path, stored.version, this.format.version);
+    return { ...this.format.initial(), ...(stored.state as T) };
+  }
+
+  private setDamagedFileAside(): void {
+    if (statSync(this.path, { throwIfNoEntry: false })) renameSync(this.path, `${this.path}.damaged`);
+  }
+}
+
+function parseStored(text: string): { version: number; state: unknown } | undefined {
+  try {
+    const { version, state } = JSON.parse(text) as { version?: unknown; state?: unknown };
+    return typeof version === 'number' ? { version, state } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,4 @@
+export interface Finding {
+  kind: string;
+  line: number;
+}
