@@ -1,0 +1,5 @@
+import type { ExtensionServices } from '../services';
+
+export function registerPanel(services: ExtensionServices): void {
+  void services;
+}
