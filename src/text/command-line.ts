@@ -24,12 +24,18 @@ const WRAPPERS = words(`npx bunx pnpx uvx time timeout nice nohup sudo env comma
   dotenv stdbuf c8 nyc caffeinate do then if ! {`);
 const WRAPPER_PAIRS =
   /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye|pipx|conda|pixi|coverage) run|(?:npm|pnpm|yarn|bundle|mise|composer) (?:exec|dlx|x)|bun x|go tool)$/;
-const WRAPPER_VALUE_OPTIONS = words('-n -u -p -e --with --python --package --project --extra --group --env-file');
+const WRAPPER_VALUE_OPTIONS = words(
+  '-n -u -p -e --with --python --package --project --extra --group --env-file',
+);
 const SCRIPT_RUNNERS = words('npm pnpm yarn bun composer');
 const TASK_RUNNERS = words(`make gmake just task rake mise gradle gradlew mvn mvnw sbt lein turbo nx bazel ant
   gulp grunt`);
-const HAS_SUBCOMMAND = words('go cargo dotnet swift deno mix stack cabal zig flutter dart next vite ng rails astro nuxt');
-const INTERPRETERS = words('node tsx ts-node nodemon python ruby php perl java bash sh zsh pwsh lua rscript julia');
+const HAS_SUBCOMMAND = words(
+  'go cargo dotnet swift deno mix stack cabal zig flutter dart next vite ng rails astro nuxt',
+);
+const INTERPRETERS = words(
+  'node tsx ts-node nodemon python ruby php perl java bash sh zsh pwsh lua rscript julia',
+);
 const TOOLS: [CommandKind, Set<string>][] = [
   [
     'test',
@@ -54,9 +60,11 @@ const KIND_BY_NAME: [CommandKind, RegExp][] = [
   ['lint', /lint|check|clippy|^vet$|fmt|format|analy[sz]e/],
   ['build', /build|compile|bundle|assemble|^package$|^tsc$|^all$/],
 ];
-const PACKAGE_CHORES = words(`install i ci add remove rm uninstall update upgrade ls list view info why outdated
+const PACKAGE_CHORES =
+  words(`install i ci add remove rm uninstall update upgrade ls list view info why outdated
   audit publish pack link init create config cache version login whoami require help`);
-const FILTER_OPTIONS = words(`-k -m -t -g -p -run -skip --grep --filter -F --testNamePattern --test-name-pattern
+const FILTER_OPTIONS =
+  words(`-k -m -t -g -p -run -skip --grep --filter -F --testNamePattern --test-name-pattern
   --tests --test --package --project --workspace --prefix --dir --cwd -C -pl --bin --deselect --ignore`);
 const FILTER_FLAG = /^(?:--(?:lf|last-failed|lib|doc|changed|onlyChanged|collect-only|no-run|list)$|-Dtest=)/;
 const VALUE_OPTIONS = words(`-o -c -n -j -r -W -I --config --reporter --tb --maxfail --timeout -timeout -count
@@ -97,7 +105,9 @@ function scopes({ runner, targets }: Step): string[] {
 }
 
 function contains(outer: string, inner: string): boolean {
-  return outer === '' || outer === inner || (inner.startsWith(outer) && /[/:[]/.test(inner[outer.length] ?? ''));
+  return (
+    outer === '' || outer === inner || (inner.startsWith(outer) && /[/:[]/.test(inner[outer.length] ?? ''))
+  );
 }
 
 function mainStep(steps: Step[]): CommandDescription {
@@ -116,7 +126,8 @@ function parseSteps(line: string): Step[] {
     const [name, first, second] = unwrapped;
     if (name === undefined) continue;
     if (name === 'cd' || name === 'pushd') folder = (first ?? '').replace(/^\.(?:\/|$)|\/$/g, '');
-    else if (/^(?:ba|z)?sh$/.test(name) && /^-l?c$/.test(first ?? '')) steps.push(...parseSteps(second ?? ''));
+    else if (/^(?:ba|z)?sh$/.test(name) && /^-l?c$/.test(first ?? ''))
+      steps.push(...parseSteps(second ?? ''));
     else {
       const step = { ...describeWords(unwrapped), folder, words: unwrapped };
       if (!piped || step.kind !== 'other') steps.push(step);
@@ -170,7 +181,8 @@ function toolName(word: string): string {
 function unwrap(command: string[]): string[] {
   let at = 0;
   const skipOptions = (): void => {
-    while (/^-|^\d+[smh]?$/.test(command[at] ?? '')) at += WRAPPER_VALUE_OPTIONS.has(command[at] ?? '') ? 2 : 1;
+    while (/^-|^\d+[smh]?$/.test(command[at] ?? ''))
+      at += WRAPPER_VALUE_OPTIONS.has(command[at] ?? '') ? 2 : 1;
   };
   for (;;) {
     const [word = '', next = ''] = command.slice(at, at + 2);
@@ -230,7 +242,11 @@ function describeWords([path = '', ...rest]: string[]): Omit<Step, 'folder' | 'w
   if (INTERPRETERS.has(name)) {
     const inline = !first || /^(?:-[ecp]?|--eval)$/.test(rest[0] ?? '');
     if (inline) return step(name, 'other', []);
-    return step(name, kindOfName(toolName(first)) === 'test' || others[0] === 'test' ? 'test' : 'program', operands);
+    return step(
+      name,
+      kindOfName(toolName(first)) === 'test' || others[0] === 'test' ? 'test' : 'program',
+      operands,
+    );
   }
   const isLocal = path.includes('/') && !/^(?:\/(?:usr|bin|sbin|opt)\/|~)/.test(path);
   return isLocal ? step(path, kindOfName(name) ?? 'program', operands) : step(name, 'other', operands);

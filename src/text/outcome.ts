@@ -16,7 +16,8 @@ const INTERRUPT_CODES = new Set([129, 130, 143, 146, 148, 0xc000013a, 0xc000013a
 const BROKEN_PIPE = 141;
 const INTERRUPT_TEXT = /^\^C|\^C$|^(?:!+ )?KeyboardInterrupt\b|^Terminate batch job/m;
 /** These answer "no" with exit code 1. */
-const ASKS_A_QUESTION = /(?:^|[|;&] ?)(?:[ef]?grep|rg|ag|diff|cmp|test|\[|which|pgrep|lsof|git (?:grep|diff))\s[^;&]*$/;
+const ASKS_A_QUESTION =
+  /(?:^|[|;&] ?)(?:[ef]?grep|rg|ag|diff|cmp|test|\[|which|pgrep|lsof|git (?:grep|diff))\s[^;&]*$/;
 const CLEAR_SCREEN = /\x1bc|\x1b\[[23]J|\x1b\[(?:1;1)?H\x1b\[0?J/g;
 const NEW_CYCLE =
   /^.{0,40}?(?:\b(?:(?:file )?changes? detected|detected (?:a |file )?changes?|restarting\b|reloading\b|re-?compiling\b|rebuilding\b|re-?running\b|hmr update|page reload)|\bRERUN\b|\bcompiling(?:\.\.\.|…| \/)|\[Running )/gim;

@@ -50,7 +50,9 @@ export class OutputBuffer {
     const firstOfTail = this.tail.pieces[0];
     const parts = kept.map((piece) => {
       const dropped = piece.droppedBefore + (piece === firstOfTail ? this.dropped : 0);
-      return dropped ? `[… ${dropped} ${dropped === 1 ? 'line' : 'lines'} dropped …]\n${piece.text}` : piece.text;
+      return dropped
+        ? `[… ${dropped} ${dropped === 1 ? 'line' : 'lines'} dropped …]\n${piece.text}`
+        : piece.text;
     });
     return parts.join('') + this.pending;
   }

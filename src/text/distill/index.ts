@@ -30,13 +30,17 @@ export interface OutputAnalysis {
   fullText(maxCharacters: number): string;
 }
 
-const ERROR = /(?:Error|Exception)\b:|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bFAIL|^E {2}|^not ok|panic|\b[1-9]\d* fail/;
+const ERROR =
+  /(?:Error|Exception)\b:|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bFAIL|^E {2}|^not ok|panic|\b[1-9]\d* fail/;
 
 export function analyzeOutput(raw: string): OutputAnalysis {
   const buffer = new OutputBuffer();
   buffer.append(raw);
   const { text, findings } = redact(cleanTerminalText(buffer.text()));
-  const lines = text.trimEnd().split('\n').map((line) => clipLine(line));
+  const lines = text
+    .trimEnd()
+    .split('\n')
+    .map((line) => clipLine(line));
   const first = lines.findIndex((line) => ERROR.test(line));
   const fit = (max: number, cost: (text: string) => number): string => {
     let kept = '';
