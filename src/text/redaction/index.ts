@@ -1,4 +1,101 @@
+import { findAssignments } from './assignments';
+import { findCredentials } from './credentials';
+import { secretName } from './names';
+import { findPrivateKeys } from './private-keys';
+import { findWithSecretlint } from './secretlint';
+import { eachMatch, marker, MARKER, type Span } from './span';
+import { isPlaceholder, looksGenerated } from './values';
+import { findVendorTokens } from './vendor-tokens';
+
+/** What was removed and from which line, counted from 1. It never holds the secret. */
 export interface Finding {
   kind: string;
   line: number;
+}
+
+export interface Redacted {
+  text: string;
+  findings: Finding[];
+}
+
+/** Where two find the same secret, the earlier names its kind. */
+const DETECTORS = [findPrivateKeys, findVendorTokens, findWithSecretlint, findCredentials, findAssignments];
+
+/** Replaces each secret, and nothing else, with `[REDACTED:kind]`. Lines stay in place. Idempotent. */
+export function redact(text: string): Redacted {
+  const spans = findSecrets(text);
+  if (spans.length === 0) return { text, findings: [] };
+  const findings: Finding[] = [];
+  let result = '';
+  let copied = 0;
+  let line = 1;
+  let lineEnd = text.indexOf('\n');
+  let lastKeyLine = -1;
+  for (const { start, end, kind } of spans) {
+    for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+    const continuesKey = kind === 'private-key' && line - lastKeyLine <= 1;
+    if (kind === 'private-key') lastKeyLine = line;
+    if (!continuesKey) findings.push({ kind, line });
+    result += text.slice(copied, start) + marker(kind);
+    copied = end;
+  }
+  // A marker changes what stands beside it, which can bring another secret into view.
+  const again = redact(result + text.slice(copied));
+  return { text: again.text, findings: findings.concat(again.findings).sort((a, b) => a.line - b.line) };
+}
+
+/** The value of a debugger variable or a field: hidden whole if its name says that it is secret. */
+export function redactValue(name: string, value: string): string {
+  const secret = secretName(name.slice(-100));
+  const [, opening = '', content = value, closing = ''] = /^([bru]?(?:["'`]))(.*)(["'`])$/s.exec(value) ?? [];
+  if (!secret || isPlaceholder(content) || !(secret.certain || mayBeToken(name, content)))
+    return redact(value).text;
+  return opening + marker(secret.kind) + closing;
+}
+
+function mayBeToken(name: string, value: string): boolean {
+  if (/^(?:Bearer|Basic) \S+$/.test(value) || /^[A-Z_]*TOKEN$/.test(name)) return true;
+  return looksGenerated(value) || /^(?=.*\d)(?=.*[a-z])[\w!@#$%^&*+=-]{7,200}$/i.test(value.slice(0, 201));
+}
+
+/** A copy of JSON data with every string redacted, keys included, and the values of secret fields hidden. */
+export function redactDeep<T>(json: T): T {
+  return redactField('', json) as T;
+}
+
+function redactField(name: string, value: unknown): unknown {
+  if (typeof value === 'string') return redactValue(name, value);
+  if (typeof value === 'number')
+    return secretName(name)?.kind === 'password' && value > 999 ? marker('password') : value;
+  if (Array.isArray(value)) return value.map((entry) => redactField(name, entry));
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+  const ownName = 'name' in value && typeof value.name === 'string' ? value.name : 'value';
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => [
+      redact(key).text,
+      redactField(key === 'value' ? ownName : key, entry),
+    ]),
+  );
+}
+
+/** In order, with overlaps joined and existing markers left alone. */
+function findSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  if (text.length < 8) return spans;
+  for (const detect of DETECTORS) detect(text, spans);
+  if (spans.length === 0) return spans;
+  const markers: Span[] = [];
+  eachMatch(text, MARKER, ({ index, 0: whole }) =>
+    markers.push({ start: index, end: index + whole.length, kind: '' }),
+  );
+  const joined: Span[] = [];
+  let next = 0;
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    while ((markers[next]?.end ?? Infinity) <= span.start) next++;
+    if ((markers[next]?.start ?? Infinity) < span.end) continue;
+    const last = joined.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else joined.push(span);
+  }
+  return joined;
 }

@@ -1,0 +1,64 @@
+export interface SecretName {
+  kind: string;
+  /** False when the name is often innocent, as a lexer's `token` is: the value must then look generated. */
+  certain: boolean;
+}
+
+/** Words that may follow the one that matters, as in `SECRET_KEY_BASE` or `passwordConfirmation`. */
+export const QUALIFIERS =
+  'value|base(?:64)?|b64|hex|str(?:ing)?|data|prod(?:uction)?|dev|staging|test|live|old|new|confirm(?:ation)?';
+
+const QUALIFIER = new RegExp(`^(?:${QUALIFIERS}|v|\\d+)$`);
+const PREDICATE =
+  /^(?:is|has|use|uses|no|show|hide|need|needs|require|requires|allow|enable|forgot|invalid|missing)$/;
+const SECRET_KEY =
+  /^(?:api|secret|private|priv|access|signing|encryption|master|account|auth|license|subscription|shared|hmac|jwt|aes)$/;
+const HARMLESS_KEY =
+  /^(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|storage|object|row|index|host|gpg|lock)$/;
+const SECRET_TOKEN = /^(?:access|auth|oauth|api|bearer|refresh|secret|private|bot|personal|github|gh|npm)$/;
+const HARMLESS_TOKEN = /^(?:page|next|continuation|cancellation|sync|pad|eos|bos|unk|max|per|key)$/;
+const PASSWORD_OWNER =
+  /^(?:db|database|mysql|pg|postgres|redis|smtp|mail|email|ftp|admin|root|user|key|store|proxy)$/;
+
+export function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+}
+
+/** Whether a name is written like an environment variable. */
+export function isShouted(name: string): boolean {
+  return /^[A-Z_][A-Z\d_]+$/.test(name);
+}
+
+/** What a variable, field, flag or header holds, if its name says that it is secret. */
+export function secretName(name: string): SecretName | undefined {
+  const words = wordsOf(name.replace(/(?:base|b)64$/i, ''));
+  while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();
+  if (words.length > 1 && PREDICATE.test(words[0] ?? '')) return undefined;
+  const last = words.at(-1) ?? '';
+  const owner = words.at(-2) ?? '';
+
+  if (/pass(?:word|wd|phrase|code)$/.test(last)) return { kind: 'password', certain: true };
+  if (/^(?:pass|pwd|pw)$/.test(last) || /^(?:ssh|db|store|key)pass$/.test(last)) {
+    if (name === 'PWD' || name === 'PASS') return { kind: 'password', certain: false };
+    return {
+      kind: 'password',
+      certain: last.length > 4 || PASSWORD_OWNER.test(owner) || /^pwd$/i.test(last),
+    };
+  }
+  if (last.endsWith('secret')) return { kind: 'secret', certain: true };
+  if (last.endsWith('token')) {
+    if (HARMLESS_TOKEN.test(owner)) return undefined;
+    return { kind: 'token', certain: SECRET_TOKEN.test(last.slice(0, -5) || owner) };
+  }
+  if (last.endsWith('key')) {
+    const purpose = last.slice(0, -3) || owner;
+    if (SECRET_KEY.test(purpose)) return { kind: purpose === 'api' ? 'api-key' : 'key', certain: true };
+    const mayBeSecret = /^(?:client|app|session)$/.test(purpose) || (isShouted(name) && owner !== '');
+    return last === 'key' && mayBeSecret && !HARMLESS_KEY.test(purpose)
+      ? { kind: 'key', certain: false }
+      : undefined;
+  }
+  return /^(?:auth|authorization|credentials?)$/.test(last)
+    ? { kind: 'credential', certain: false }
+    : undefined;
+}

@@ -1,0 +1,44 @@
+import { wordsOf } from './names';
+
+const INTERPOLATION =
+  /^(?:\$\{?[A-Za-z_][\w]*\}?$|\$\d$|\$[({]|\$env:|%\w+%$|%[sdvqr(]|[#%]?\{.*\}|\{\{|<.*>|\[.*\]$)|\$\{/;
+const MASK = /^(?:[^\p{L}\p{N}]*|x+|.*(?:x{5}|\*{3}|•{3})\W*|.{0,14}(?:\.\.\.|…).{0,6})$/iu;
+const INSTRUCTION = /^(?:[a-z]{2,4}[-_])?(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|redacted/i;
+const NOT_A_VALUE =
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|string|secure|hidden|masked|filtered|placeholder|todo|unset|empty|include|omit|same-origin|read|write|inherit|bearer|basic)$/i;
+
+/** Whether a value only stands for a secret: a variable, a mask, an instruction or a keyword. */
+export function isPlaceholder(value: string): boolean {
+  if (value.length > 200) return false;
+  return NOT_A_VALUE.test(value) || INTERPOLATION.test(value) || MASK.test(value) || INSTRUCTION.test(value);
+}
+
+/** Whether a machine made the value: its letters and digits change too often to be words. */
+export function looksGenerated(value: string): boolean {
+  if (value.length < 12 || /[^\x21-\x7e]|:\/\//.test(value)) return false;
+  const sample = value.slice(0, 200);
+  const pieces = sample.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  const numbers = pieces.filter((piece) => piece < ':').length;
+  const pieceLength = pieces.join('').length / pieces.length;
+  if (numbers === 0) return sample.length >= 20 && pieceLength < 2.8;
+  return pieceLength < (numbers > 1 ? 4.5 : 3) || /^(?=.*[a-f])[a-f\d]{20,}$/.test(sample);
+}
+
+/** Whether a value is about the secret: its own name, a label, a message, a variable's name or a location. */
+export function describesSecret(name: string, value: string): boolean {
+  if (value.length > 200) return value.split(' ', 10).length === 10;
+  const nameWords = wordsOf(name);
+  const joined = wordsOf(value).join('');
+  if (joined !== '' && nameWords.join('').endsWith(joined)) return true;
+  if (/^(?:[A-Z]+_)+[A-Z]+$/.test(value) || isLocation(value)) return true;
+  if (/^[Xx]-[A-Za-z-]+$/.test(value)) return true;
+  if (!value.includes(' ')) return false;
+  return (
+    /^\p{Lu}\p{Ll}* |^ | $/u.test(value) || joined.includes(nameWords.at(-1) ?? '') || /[.:?]$/.test(value)
+  );
+}
+
+export function isLocation(value: string): boolean {
+  if (/^[a-z][a-z\d+]*:\/\/|^arn:|^[A-Za-z]:\\/.test(value)) return true;
+  return /^(?:~|\.{1,2})?\/[\w./@-]+$|\.(?:pem|key|json|txt|p12|crt)$/.test(value) && !looksGenerated(value);
+}
