@@ -42,4 +42,6 @@ export interface SessionDraft {
 export interface Problem {
   path: string;
   message: string;
+  /** The file has no known format. Under a folder, that is usually just a side file. */
+  unrecognised?: true;
 }

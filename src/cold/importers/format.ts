@@ -1,0 +1,35 @@
+import type { SessionDraft } from '../session';
+import type { Json } from './json';
+
+/** The file being read, and where its results go. */
+export interface Source {
+  path: string;
+  signal?: AbortSignal;
+  emit(draft: SessionDraft): void;
+  report(message: string): void;
+}
+
+export interface RecordReader {
+  add(record: Json): void;
+  finish(): void;
+}
+
+/** A file with one JSON record on each line. */
+export interface LinesFormat {
+  recognises(record: Json): boolean;
+  /** Whether a line, judged by its start, is not worth parsing. */
+  skips?(start: string): boolean;
+  open(source: Source): RecordReader;
+}
+
+/** A file that is one JSON value. */
+export interface ValueFormat {
+  recognises(value: unknown): boolean;
+  read(value: unknown, source: Source): void;
+}
+
+/** A text file, read line by line. */
+export interface TextFormat {
+  recognises(start: string, path: string): boolean;
+  open(source: Source): { add(line: string): void; finish(): void };
+}

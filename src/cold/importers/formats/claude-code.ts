@@ -1,0 +1,180 @@
+import { hunksDiff } from '../edits';
+import type { LinesFormat, RecordReader, Source } from '../format';
+import { elementText, userSpeech } from '../harness';
+import { dig, isObject, type Json, object, objects, string, textOf } from '../json';
+import { stem } from '../locations';
+import { commandAction, describeCall } from '../tools';
+import { Transcript } from '../transcript';
+
+const AGENT = 'claude-code';
+const MAX_REMEMBERED_IDS = 200_000;
+const HARNESS_MESSAGE =
+  /^(\[Request interrupted|\w+ hook (feedback|blocking error)|Caveat: The messages below|Base directory for this skill|Unknown (slash command|skill):|\[Image: (source|original)|Continue from where you left off\.$|Tool loaded\.$)/;
+const COMPACTION_START = 'This session is being continued from a previous conversation';
+const PLAN_START = 'Implement the following plan:';
+const REFUSAL =
+  /^(The user doesn't want to|\[Request interrupted|Permission (to use|for this)|<tool_use_error>)/;
+/** Side conversations that the harness starts for its own ends. */
+const HOUSEKEEPING_AGENT = /^a(compact|prompt_suggestion)-/;
+
+export const claudeCode: LinesFormat = {
+  recognises: (record) =>
+    (typeof record.type === 'string' && typeof record.sessionId === 'string' && !('projectHash' in record)) ||
+    ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
+    record.type === 'file-history-snapshot' ||
+    (record.type === 'summary' && 'leafUuid' in record),
+  skips: (start) => start.includes('"type":"progress","data":{'),
+  open: (source) => new ClaudeCodeReader(source),
+};
+
+class ClaudeCodeReader implements RecordReader {
+  private readonly main: Transcript;
+  private readonly subagents = new Map<string, Transcript>();
+  /** Which conversation each record belongs to. Older subagents have no id but their chain of parents. */
+  private readonly owners = new Map<string, Transcript | undefined>();
+  private readonly summaries: Json[] = [];
+  private readonly fileName: string;
+  private customTitle?: string;
+  private lastReplyId: unknown;
+
+  constructor(private readonly source: Source) {
+    this.main = new Transcript(AGENT, source);
+    this.fileName = stem(source.path);
+  }
+
+  add(record: Json): void {
+    if (record.type === 'summary') this.summaries.push(record);
+    if (record.type === 'custom-title') this.customTitle = string(record.customTitle);
+    if (record.type === 'ai-title') this.main.about.title = string(record.aiTitle);
+    const uuid = string(record.uuid);
+    if (uuid ? this.owners.has(uuid) : !record.message) return;
+    const transcript = this.transcriptOf(record);
+    if (this.owners.size > MAX_REMEMBERED_IDS) this.owners.clear();
+    if (uuid) this.owners.set(uuid, transcript);
+    if (!transcript) return;
+
+    transcript.about.cwd ??= string(record.cwd);
+    transcript.about.branch = string(record.gitBranch, transcript.about.branch);
+    transcript.mark(record.timestamp, uuid);
+    if (record.type === 'assistant') this.addReply(transcript, record);
+    if (record.type === 'user') addUserRecord(transcript, record);
+    const attachment = object(record.attachment);
+    if (attachment.type === 'queued_command' && (attachment.commandMode ?? 'prompt') === 'prompt') {
+      if (isFromUser(attachment)) addPrompt(transcript, textOf(attachment.prompt));
+    }
+  }
+
+  finish(): void {
+    // Older versions put the summaries of other sessions in this file too.
+    const own = this.summaries.findLast((summary) => this.owners.has(string(summary.leafUuid) ?? ''));
+    this.main.about.title = string(this.customTitle, this.main.about.title, own?.summary);
+    for (const transcript of [this.main, ...this.subagents.values()]) transcript.finish();
+  }
+
+  private transcriptOf(record: Json): Transcript | undefined {
+    const sessionId = string(record.sessionId, record.session_id);
+    if (record.isSidechain !== true) {
+      // A resumed file opens with records of the session before it.
+      if (sessionId && this.main.about.nativeId !== this.fileName) this.main.about.nativeId = sessionId;
+      return this.main;
+    }
+    const parentUuid = string(record.parentUuid) ?? '';
+    const owner = this.owners.get(parentUuid);
+    if (this.owners.has(parentUuid) && owner !== this.main) return owner;
+    const id = string(record.agentId, record.uuid) ?? '';
+    if (HOUSEKEEPING_AGENT.test(id) || textOf(dig(record, 'message', 'content')) === 'Warmup')
+      return undefined;
+    let subagent = this.subagents.get(id);
+    if (!subagent) {
+      this.subagents.set(id, (subagent = new Transcript(AGENT, this.source)));
+      subagent.about.parentNativeId = sessionId ?? this.fileName;
+      subagent.about.nativeId = `${subagent.about.parentNativeId}/${id}`;
+    }
+    return subagent;
+  }
+
+  private addReply(transcript: Transcript, record: Json): void {
+    const { id, model, content } = object(record.message);
+    if (record.isApiErrorMessage || model === '<synthetic>') return;
+    if (typeof content === 'string') transcript.assistant(content);
+    for (const block of objects(content)) {
+      if (block.type === 'text') {
+        transcript.assistant(textOf(block), id !== undefined && id === this.lastReplyId);
+        this.lastReplyId = id;
+      }
+      if (block.type === 'tool_use')
+        transcript.call(string(block.id), describeCall(string(block.name) ?? '', block.input));
+    }
+  }
+}
+
+function isFromUser(record: Json): boolean {
+  return !record.isMeta && (dig(record, 'origin', 'kind') ?? 'human') === 'human';
+}
+
+function addUserRecord(transcript: Transcript, record: Json): void {
+  const content = dig(record, 'message', 'content');
+  const texts = typeof content === 'string' ? [content] : [];
+  for (const block of objects(content)) {
+    if (block.type === 'tool_result') addResult(transcript, block, object(record.toolUseResult));
+    if (block.type === 'text') texts.push(textOf(block));
+  }
+  const text = texts.filter((one) => !HARNESS_MESSAGE.test(one)).join('\n');
+  if (record.isCompactSummary || text.startsWith(COMPACTION_START)) transcript.compaction(summaryIn(text));
+  else if (text && isFromUser(record)) addPrompt(transcript, text);
+}
+
+function addPrompt(transcript: Transcript, text: string): void {
+  if (text.startsWith('<bash-input>')) {
+    transcript.call('typed', commandAction(elementText(text, 'bash-input')));
+  } else if (text.startsWith('<bash-stdout>')) {
+    const output = ['bash-stdout', 'bash-stderr'].map((tag) => elementText(text, tag) ?? '').join('\n');
+    transcript.result('typed', { output });
+  } else if (text.startsWith('<command-')) {
+    // Built-in commands, which name themselves first, only count when they carry a sentence.
+    const words = elementText(text, 'command-args')?.trim() ?? '';
+    const isRequest = text.startsWith('<command-message>') || words.includes(' ');
+    if (isRequest) transcript.user(`${elementText(text, 'command-name') ?? ''} ${words}`);
+  } else if (text.startsWith(PLAN_START)) {
+    // The user approved the plan, but the agent wrote it.
+    const plan =
+      text.slice(PLAN_START.length).split('\nIf you need specific details from before')[0]?.trim() ?? '';
+    transcript.user(`${PLAN_START} ${plan.split('\n', 1)[0]?.replace(/^#+ /, '')}`);
+    transcript.assistant(plan);
+  } else if (!HARNESS_MESSAGE.test(userSpeech(text))) transcript.user(text);
+}
+
+function addResult(transcript: Transcript, block: Json, details: Json): void {
+  const id = string(block.tool_use_id);
+  const isError = block.is_error === true;
+  if (!isError && !transcript.pending(id)) return;
+  if (isObject(details.answers)) {
+    transcript.result(id, {});
+    return transcript.user(Object.values(details.answers).map(textOf).join('\n'));
+  }
+  const text = textOf(block.content);
+  const exit = isError ? /^(?:Error: )?Exit code (-?\d+)\n?/.exec(text) : null;
+  const refused = isError && REFUSAL.test(text);
+  const hasEnded =
+    !isError && !details.backgroundTaskId && !details.interrupted && !details.returnCodeInterpretation;
+  transcript.result(id, {
+    output: details.isAsync
+      ? ''
+      : (string(textOf(details.agentId && details.content)) ?? text.slice(exit?.[0].length)),
+    exitCode: exit ? Number(exit[1]) : hasEnded ? 0 : undefined,
+    isError,
+    refused,
+    diff: hunksDiff(details.structuredPatch),
+  });
+  if (refused)
+    transcript.user(/the user said:\n([^]*)/.exec(text)?.[1]?.split('\n\nNote: The user')[0] ?? '');
+}
+
+function summaryIn(text: string): string {
+  const start = text.search(/^Summary:/m);
+  const body =
+    start >= 0 ? text.slice(start + 'Summary:'.length) : text.replace(/^This session is being.*/, '');
+  return (
+    body.split(/\n(?:If you need specific details from|(?:Please c|C)ontinue the conversation from)/)[0] ?? ''
+  );
+}

@@ -1,0 +1,63 @@
+import { stat } from 'node:fs/promises';
+import { describeCause } from '../../base/errors';
+import { detectEncoding } from '../../text/decode';
+import type { Problem, SessionDraft } from '../session';
+import { readLines, readStart, toText } from './bytes';
+import type { Source } from './format';
+import { TEXT_FORMATS } from './formats';
+import { type Reading, readJsonLines, readJsonValue } from './read-json';
+
+/**
+ * The sessions in a file, whatever its name. Bad content never throws: what is readable comes out, and a
+ * problem names the rest. Only an aborted `signal` throws.
+ */
+export async function* readSource(
+  path: string,
+  { signal }: { signal?: AbortSignal } = {},
+): AsyncGenerator<SessionDraft | Problem> {
+  const results: (SessionDraft | Problem)[] = [];
+  const reading = readByContent({
+    path,
+    signal,
+    emit: (draft) => results.push(draft),
+    report: (message) => results.push({ path, message }),
+  });
+  try {
+    let step;
+    while (!(step = await reading.next()).done) yield* results.splice(0);
+    if (!step.value)
+      results.push({ path, message: 'not a transcript or document in a known format', unrecognised: true });
+  } catch (error) {
+    signal?.throwIfAborted();
+    results.push({ path, message: describeCause(error) });
+  } finally {
+    await reading.return(true);
+  }
+  yield* results;
+}
+
+async function* readByContent(source: Source): Reading {
+  source.signal?.throwIfAborted();
+  const stats = await stat(source.path);
+  // Opening a pipe would wait for ever.
+  if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+  const bytes = await readStart(source.path);
+  const start = bytes.toString().trimStart();
+  if (!start) return true;
+  if (/^(\{\s*["}]|\[\s*[{\]])/.test(start)) {
+    const spansLines = /^[[{\s]*\n/.test(start.slice(0, 100));
+    if (!spansLines && (yield* readJsonLines(source))) return true;
+    if ((spansLines || !/\}\r?\n\{/.test(start)) && (await readJsonValue(source))) return true;
+  }
+  if (!detectEncoding(bytes)) return false;
+  const format = TEXT_FORMATS.find((one) => one.recognises(start, source.path));
+  // A file that was cut at its start still has whole records after the first line.
+  if (!format) return /\n\{"/.test(start) && !start.startsWith('{"') && (yield* readJsonLines(source));
+  const reader = format.open(source);
+  for await (const lines of readLines(source.path, source.signal)) {
+    for (const line of lines) if (line) reader.add(toText(line).replace(/\r$/, ''));
+    yield;
+  }
+  reader.finish();
+  return true;
+}
