@@ -1,4 +1,4 @@
-const DEFAULT_CAPACITY = 256 * 1024;
+export const DEFAULT_CAPACITY = 256 * 1024;
 /** Text is kept or dropped in pieces of whole lines of about this size. */
 const PIECE_SIZE = 2048;
 const LONGEST_LINE = 8192;

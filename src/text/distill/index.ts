@@ -1,9 +1,13 @@
 import { clipLine } from '../lines';
-import { OutputBuffer } from '../output-buffer';
-import { type Finding, redact } from '../redaction';
-import { cleanTerminalText } from '../terminal';
+import { DEFAULT_CAPACITY, linesRepresented } from '../output-buffer';
+import type { Finding } from '../redaction';
 import type { Tokenizer } from '../tokens';
-import { findReferences, type Reference } from './references';
+import { buildExcerpt, orderByWorth } from './excerpt';
+import { rankLines } from './rank';
+import type { Reference } from './references';
+import { Transcript } from './transcript';
+import { collectFailedTests, collectReferences, findHeadline, headlineText, readVerdict } from './verdict';
+export { P } from './rank';
 
 export type { Reference };
 
@@ -30,39 +34,63 @@ export interface OutputAnalysis {
   fullText(maxCharacters: number): string;
 }
 
-const ERROR =
-  /(?:Error|Exception)\b:|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bFAIL|^E {2}|^not ok|panic|\b[1-9]\d* fail/;
+const LONGEST_FULL_LINE = 2000;
 
-export function analyzeOutput(raw: string): OutputAnalysis {
-  const buffer = new OutputBuffer();
-  buffer.append(raw);
-  const { text, findings } = redact(cleanTerminalText(buffer.text()));
-  const lines = text
-    .trimEnd()
-    .split('\n')
-    .map((line) => clipLine(line));
-  const first = lines.findIndex((line) => ERROR.test(line));
-  const fit = (max: number, cost: (text: string) => number): string => {
-    let kept = '';
-    for (const line of lines.slice(first < 0 ? -20 : Math.max(0, first - 2))) {
-      if (cost(kept + line) > max) break;
-      kept += `${line}\n`;
-    }
-    return kept.slice(0, -1);
-  };
+/**
+ * Reads any tool's output. Each part is worked out when first asked for. Of output longer than
+ * `capacity` characters, the head, the tail and the stretches around errors are read.
+ */
+export function analyzeOutput(raw: string, capacity = DEFAULT_CAPACITY): OutputAnalysis {
+  const transcript = once(() => new Transcript(raw, capacity));
+  const verdict = once(() => readVerdict(transcript()));
+  const ranking = once(() => rankLines(transcript()));
+  const order = once(() => orderByWorth(transcript(), ranking().values));
+  const headline = once(() => findHeadline(transcript(), ranking().anchors));
+  const references = once(() => collectReferences(transcript(), ranking().values));
+  const failedTests = once(() => (verdict().showsFailure ? collectFailedTests(transcript()) : []));
+  const excerptByCharacters = (max: number): string =>
+    buildExcerpt(transcript(), order(), max, (text) => text.length).text;
+
   return {
-    lineCount: lines.length,
-    showsFailure: first >= 0,
-    showsSuccess: first < 0 && /\bpass(?:ed|ing)\b|^ok\b|\b0 errors|success/im.test(text),
-    headline: lines[first]?.trim(),
-    references: lines.flatMap(findReferences).slice(0, 40),
-    failedTests: [...text.matchAll(/(?:--- FAIL:|^FAILED) (\S+)/gm)].map((match) => match[1] ?? ''),
-    redactions: findings,
-    excerpt(budget, tokenizer) {
-      const kept = fit(budget, (candidate) => tokenizer.count(candidate));
-      return { text: kept, tokens: tokenizer.count(kept), shortened: kept !== text.trimEnd() };
+    get lineCount() {
+      return transcript().lines.reduce((count, line) => count + linesRepresented(line), 0);
     },
-    excerptByCharacters: (max) => fit(max, (candidate) => candidate.length),
-    fullText: (max) => text.slice(-max),
+    get showsFailure() {
+      return verdict().showsFailure;
+    },
+    get showsSuccess() {
+      return verdict().showsSuccess;
+    },
+    get headline() {
+      const index = headline();
+      return index === undefined ? undefined : headlineText(transcript(), index);
+    },
+    get references() {
+      return references();
+    },
+    get failedTests() {
+      return failedTests();
+    },
+    get redactions() {
+      return transcript().redactions;
+    },
+    excerpt(budget, tokenizer) {
+      const excerpt = buildExcerpt(transcript(), order(), budget, (text) => tokenizer.count(text));
+      return { ...excerpt, tokens: tokenizer.count(excerpt.text) };
+    },
+    excerptByCharacters,
+    fullText(maxCharacters) {
+      const text = transcript()
+        .lines.map((line) => clipLine(line, LONGEST_FULL_LINE))
+        .join('\n');
+      if (text.length <= maxCharacters) return text;
+      const everyLine = new Set([...order(), ...[...transcript().lines.keys()].reverse()]);
+      return buildExcerpt(transcript(), [...everyLine], maxCharacters, (part) => part.length).text;
+    },
   };
+}
+
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
 }

@@ -1,0 +1,64 @@
+import { OutputBuffer } from '../output-buffer';
+import { type Finding, redact } from '../redaction';
+import { cleanTerminalText } from '../terminal';
+import { NOTEWORTHY, type Role, roleOf } from './roles';
+
+const RED = /\x1b\[(?:\d{1,2};){0,3}(?<!8;5;)[39]1(?:;\d{1,2})?m/g;
+/** A noncharacter, which carries "printed in red" through the cleaning. */
+const RED_MARK = '\ufdd0';
+/** Of more noteworthy lines than twice this, only the first and the last are read. */
+const NOTEWORTHY_AT_EACH_END = 1500;
+
+/** Output as clean, redacted lines. A line's role is worked out only when something asks for it. */
+export class Transcript {
+  readonly text: string;
+  readonly lines: string[];
+  readonly redactions: Finding[];
+  readonly redLines = new Set<number>();
+  /** In order, the lines that may bear on a failure or a verdict. */
+  readonly noteworthy: number[];
+  private readonly roles: (Role | undefined)[];
+
+  constructor(raw: string, capacity: number) {
+    const marked = cleanTerminalText(bounded(raw, capacity).replace(RED, RED_MARK));
+    for (const index of linesMatching(marked, new RegExp(RED_MARK, 'g'))) this.redLines.add(index);
+    const { text, findings } = redact(marked.replaceAll(RED_MARK, '').trimEnd());
+    this.text = text;
+    this.redactions = findings;
+    this.lines = text ? text.split('\n') : [];
+    this.roles = new Array<Role | undefined>(this.lines.length);
+    const found = [...new Set([...linesMatching(text, NOTEWORTHY), ...this.redLines])].sort((a, b) => a - b);
+    found.splice(NOTEWORTHY_AT_EACH_END, Math.max(0, found.length - 2 * NOTEWORTHY_AT_EACH_END));
+    this.noteworthy = found.filter((index) => index < this.lines.length);
+  }
+
+  line(index: number): string {
+    return this.lines[index] ?? '';
+  }
+
+  role(index: number): Role {
+    return (this.roles[index] ??= roleOf(this.line(index)));
+  }
+}
+
+function bounded(raw: string, capacity: number): string {
+  // The margin lets what a buffer of this capacity already holds pass unchanged.
+  if (raw.length <= capacity * 1.25) return raw;
+  const buffer = new OutputBuffer(capacity);
+  buffer.append(raw);
+  return buffer.text();
+}
+
+function linesMatching(text: string, pattern: RegExp): number[] {
+  const found: number[] = [];
+  let index = 0;
+  let end = text.indexOf('\n');
+  pattern.lastIndex = 0;
+  while (pattern.test(text)) {
+    for (; end >= 0 && end < pattern.lastIndex - 1; index++) end = text.indexOf('\n', end + 1);
+    found.push(index);
+    if (end < 0) break;
+    pattern.lastIndex = end + 1;
+  }
+  return found;
+}
