@@ -29,8 +29,12 @@ async function distill(files: string[], options: { budget: number; json?: boolea
   for (const file of files.length > 0 ? files : [STDIN]) {
     const name = file === STDIN ? 'standard input' : oneLine(file, 400);
     const output = await read(file, name);
-    const { text, tokens, shortened } = analyzeOutput(output, CAPACITY).excerpt(options.budget, await loadTokenizer());
-    if (!text && !options.json) remark(shortened ? `${name} has nothing to show in this budget` : `${name} is empty`);
+    const { text, tokens, shortened } = analyzeOutput(output, CAPACITY).excerpt(
+      options.budget,
+      await loadTokenizer(),
+    );
+    if (!text && !options.json)
+      remark(shortened ? `${name} has nothing to show in this budget` : `${name} is empty`);
     print(options, { text, tokens, shortened }, files.length > 1 ? `==> ${name} <==\n${text}` : text);
   }
 }

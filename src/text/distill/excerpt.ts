@@ -37,7 +37,12 @@ export function buildExcerpt(
 }
 
 /** The chosen lines as they will be shown, best first. */
-function choose(transcript: Transcript, order: number[], budget: number, measure: Measure): Map<number, string> {
+function choose(
+  transcript: Transcript,
+  order: number[],
+  budget: number,
+  measure: Measure,
+): Map<number, string> {
   const chosen = new Map<number, string>();
   const gapCost = measure(`${GAP}\n`);
   let left = budget - gapCost;

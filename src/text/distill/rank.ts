@@ -2,9 +2,35 @@ import type { Role } from './roles';
 import type { Transcript } from './transcript';
 
 export const P: Record<string, number> = {
-  error: 1, failedTest: 1, tally: 0.6, exit: 0.45, located: 0.6, suspect: 0.4, warning: 0.15, red: 0.5, end: 0.3,
-  fwd: 0.95, weakFwd: 0.8, back: 0.6, exitBack: 0.9, blank: 0.9, passedStep: 0.3, far: 0.45, reach: 80, repeat: 0.6, order: 0.04, orderFloor: 0.6,
-  lib: 0.25, dup: 0.3, same: 0.85, floor: 0.08, cost: 0.2, chatter: 0.4, after: 0.6, clip: 180, exitLead: 1.3,
+  error: 1,
+  failedTest: 1,
+  tally: 0.6,
+  exit: 0.45,
+  located: 0.6,
+  suspect: 0.4,
+  warning: 0.15,
+  red: 0.5,
+  end: 0.3,
+  fwd: 0.95,
+  weakFwd: 0.8,
+  back: 0.6,
+  exitBack: 0.9,
+  blank: 0.9,
+  passedStep: 0.3,
+  far: 0.45,
+  reach: 80,
+  repeat: 0.6,
+  order: 0.04,
+  orderFloor: 0.6,
+  lib: 0.25,
+  dup: 0.3,
+  same: 0.85,
+  floor: 0.08,
+  cost: 0.2,
+  chatter: 0.4,
+  after: 0.6,
+  clip: 180,
+  exitLead: 1.3,
 };
 
 /** A line that is evidence of failure by itself, and lends value to those around it. */
@@ -45,7 +71,8 @@ export function rankLines(transcript: Transcript): Ranking {
 function baseWeight(transcript: Transcript, index: number): number {
   const role = transcript.role(index);
   const weight = role === 'chatter' ? 0 : (P[role] ?? 0);
-  const red = transcript.redLines.has(index) && (role === 'plain' || role === 'suspect' || role === 'warning');
+  const red =
+    transcript.redLines.has(index) && (role === 'plain' || role === 'suspect' || role === 'warning');
   return red ? Math.max(weight, P.red!) : weight;
 }
 
@@ -81,7 +108,8 @@ function findAnchors(transcript: Transcript): Anchor[] {
     if (strong) earlierFailures++;
     if (anchor.role === 'exit' && earlierFailures > 0) exited = true;
   }
-  if (last >= 0 && anchors.at(-1)?.index !== last && !exited) anchors.push({ index: last, role: 'plain', weight: P.end! });
+  if (last >= 0 && anchors.at(-1)?.index !== last && !exited)
+    anchors.push({ index: last, role: 'plain', weight: P.end! });
   return anchors;
 }
 
@@ -92,7 +120,12 @@ interface Spread {
   index: number;
 }
 
-function lend({ transcript, values, floor, index }: Spread, step: 1 | -1, weight: number, decay: number): void {
+function lend(
+  { transcript, values, floor, index }: Spread,
+  step: 1 | -1,
+  weight: number,
+  decay: number,
+): void {
   let value = weight;
   for (let at = index + step; Math.abs(at - index) <= MAX_REACH && value >= floor; at += step) {
     if (at < 0 || at >= transcript.lines.length) return;

@@ -101,7 +101,8 @@ const FRAME_WITHOUT_SOURCE =
   /^at .*(?:\((?:Native Method|Unknown Source|<anonymous>|native|index \d+)\)|node:\S+)(?: \{)?$|^at (?:System|Microsoft)\.|^\.\.\. \d+ (?:more|common frames)/;
 const LOCATED = /^[^\s:(]+\.[a-zA-Z]\w*(?::\d+(?::\d+)?:?|\(\d+,\d+\):) +\S/;
 /** Source shown beside a message, where the word "error" means nothing. */
-const QUOTED_SOURCE = /^(?:>? ?\d+ ?[|│]|[|│] |(?:if|throw|raise|return|def|assert|const|let|with|except|expect)[ (])/;
+const QUOTED_SOURCE =
+  /^(?:>? ?\d+ ?[|│]|[|│] |(?:if|throw|raise|return|def|assert|const|let|with|except|expect)[ (])/;
 
 export function roleOf(line: string): Role {
   const text = line.trim().slice(0, 300);

@@ -25,8 +25,13 @@ export function readVerdict(transcript: Transcript): Verdict {
   for (const index of transcript.noteworthy) {
     const role = transcript.role(index);
     const line = transcript.line(index).slice(0, 300);
-    if (role === 'success' || (role === 'tally' && ONLY_WARNINGS.test(line))) [error, success] = [false, true];
-    else if (role === 'tally' || (role === 'error' && COMPILER_ERROR.test(line)) || line.startsWith('--- FAIL')) {
+    if (role === 'success' || (role === 'tally' && ONLY_WARNINGS.test(line)))
+      [error, success] = [false, true];
+    else if (
+      role === 'tally' ||
+      (role === 'error' && COMPILER_ERROR.test(line)) ||
+      line.startsWith('--- FAIL')
+    ) {
       return { showsFailure: true, showsSuccess: false };
     } else if (role === 'failedTest') error ||= !NUMBERED.test(line);
     else error ||= role === 'error' || role === 'exit' || (role === 'located' && BARE_DIAGNOSTIC.test(line));
@@ -115,6 +120,8 @@ export function collectFailedTests(transcript: Transcript): string[] {
   // Runners name a test twice, once with its file: the fuller name is kept.
   const all = [...names];
   const isShortFormOf = (name: string, other: string): boolean =>
-    other.endsWith(`::${name.replace('.', '::')}`) || other.endsWith(`::${name}`) || / [>›] /.test(other.slice(-name.length - 3, -name.length)) && other.endsWith(name);
+    other.endsWith(`::${name.replace('.', '::')}`) ||
+    other.endsWith(`::${name}`) ||
+    (/ [>›] /.test(other.slice(-name.length - 3, -name.length)) && other.endsWith(name));
   return all.filter((name) => !all.some((other) => isShortFormOf(name, other))).slice(0, MAX_FAILED_TESTS);
 }
