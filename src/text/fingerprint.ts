@@ -72,7 +72,7 @@ const VOLATILE = anyOf(
   'gi',
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]{5,}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/,
   /\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d)?)?|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?/,
-  /\b\d+(?:\.\d+)? ?(?:[nµm]?s|sec|seconds)\b|(?<=\b(?:pid|id|process|thread|goroutine)[ =:#]{1,2})\d+/,
+  /\b\d+(?:\.\d+)? ?(?:[nµm]?s|sec|seconds)\b|(?<=\b(?:pid|id|process|thread|goroutine)[ =:#]{1,2})\d{3,}/,
 );
 const LONG_NUMBER = /\b\d{5,}\b/g;
 const COMPARISON = /assert|expect|\bwant|\bgot\b|should/i;

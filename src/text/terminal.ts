@@ -15,7 +15,7 @@ export function cleanTerminalText(raw: string): string {
   if (!/[\x1b\r\x08]/.test(text)) return text;
   const screen = new Screen();
   let from = 0;
-  for (const match of text.matchAll(CURSOR_CONTROL)) {
+  for (let match; (match = CURSOR_CONTROL.exec(text));) {
     if (match.index > from) screen.print(text.slice(from, match.index));
     screen.control(match[2] ?? match[0], match[1] ?? '');
     from = match.index + match[0].length;
@@ -37,14 +37,17 @@ class Screen {
   }
 
   print(text: string): void {
-    text.split('\n').forEach((part, i) => {
-      if (i > 0) this.moveDown();
-      if (part) this.write(part);
-    });
+    for (let from = 0; from < text.length;) {
+      const end = text.indexOf('\n', from);
+      if (end !== from) this.write(text.slice(from, end < 0 ? undefined : end));
+      if (end < 0) return;
+      this.moveDown();
+      from = end + 1;
+    }
   }
 
   control(code: string, parameters: string): void {
-    const [first = 0, second = 0] = parameters.split(';', 2).map((value) => Number(value) || 0);
+    const first = parameters ? parseInt(parameters, 10) || 0 : 0;
     const count = Math.min(first || 1, WIDEST_SCREEN);
     if (code === '\r') this.column = 0;
     else if (code === '\b' || code === 'D') this.column = Math.max(0, this.column - count);
@@ -52,7 +55,8 @@ class Screen {
     else if (code === 'G') this.column = Math.min(count, TALLEST_SCREEN) - 1;
     else if (code === 'A' || code === 'F') this.moveUp(count);
     else if (code === 'B' || code === 'E') this.moveDown(count);
-    else if (code === 'H' || code === 'f') this.moveTo(count, Math.min(second || 1, TALLEST_SCREEN));
+    else if (code === 'H' || code === 'f')
+      this.moveTo(count, Math.min(Number(parameters.split(';')[1]) || 1, TALLEST_SCREEN));
     else if (code === 'K') this.eraseInRow(first);
     else if (code === 'J' && first === 0) {
       this.eraseInRow(0);

@@ -1,8 +1,9 @@
 import { clipLine, MAX_LINE_LENGTH } from '../lines';
-import { P, shapeOf } from './rank';
 import type { Transcript } from './transcript';
 
 const GAP = '…';
+/** Long lines are cut here first, and get more of their length back if the budget has room. */
+const BRIEF_LINE_LENGTH = 200;
 /** After this many lines in a row did not fit, the budget is taken to be spent. */
 const MAX_MISSES = 12;
 
@@ -12,7 +13,7 @@ type Measure = (text: string) => number;
 /** Lines in the order in which they earn their place: by value, and a little by brevity. */
 export function orderByWorth(transcript: Transcript, values: Map<number, number>): number[] {
   const worth = ([index, value]: [number, number]): number =>
-    value / (Math.min(transcript.line(index).trim().length, P.clip!) + 20) ** P.cost!;
+    value / (Math.min(transcript.line(index).trim().length, BRIEF_LINE_LENGTH) + 20) ** 0.1;
   return [...values]
     .map((entry) => ({ index: entry[0], worth: worth(entry) }))
     .sort((a, b) => b.worth - a.worth || a.index - b.index)
@@ -53,7 +54,10 @@ function choose(
     return chosen.has(at);
   };
   for (const index of order) {
-    const text = clipLine(transcript.line(index).trimEnd(), chosen.size < 3 ? MAX_LINE_LENGTH : P.clip);
+    const text = clipLine(
+      transcript.line(index).trimEnd(),
+      chosen.size < 3 ? MAX_LINE_LENGTH : BRIEF_LINE_LENGTH,
+    );
     const newGaps = 1 - Number(isShown(index, -1)) - Number(isShown(index, 1));
     const cost = measure(`${text}\n`) + newGaps * gapCost;
     if (cost <= left) {
@@ -90,19 +94,24 @@ function render(transcript: Transcript, chosen: Map<number, string>): { text: st
 
 /** The mark for the lines between two shown ones. Blank lines and separators need none. */
 function describeGap(transcript: Transcript, before: number, after: number): string | undefined {
-  const shape = shapeOf(transcript.line(before));
+  const shape = transcript.shape(before);
   let frames = 0;
   let repeats = 0;
+  let skipsLibrary = false;
   for (let at = before + 1; at < after; at++) {
-    const line = transcript.line(at);
-    if (frames === 0 && shape && (line === transcript.line(before) || shapeOf(line) === shape)) repeats++;
-    else if (transcript.role(at) === 'libraryFrame') frames++;
-    else if (transcript.role(at) !== 'blank' && transcript.role(at) !== 'separator') {
+    if (!skipsLibrary && shape && transcript.shape(at) === shape) {
+      repeats++;
+      continue;
+    }
+    const role = transcript.role(at);
+    if (role === 'libraryFrame') frames++;
+    if (role === 'libraryFrame' || role === 'libraryDetail') skipsLibrary = true;
+    else if (role !== 'blank' && role !== 'separator') {
       return repeats > 2 ? `${GAP} ${repeats} more like this, and other lines` : GAP;
     }
   }
-  if (repeats > 0) return frames > 0 || repeats === 1 ? GAP : `${GAP} ${repeats} more like this`;
-  return frames > 2 ? `${GAP} ${frames} library frames` : frames > 0 ? GAP : undefined;
+  if (repeats > 0) return skipsLibrary || repeats === 1 ? GAP : `${GAP} ${repeats} more like this`;
+  return frames > 2 ? `${GAP} ${frames} library frames` : skipsLibrary ? GAP : undefined;
 }
 
 /** As much of a line as fits a budget too small for all of it. */

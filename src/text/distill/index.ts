@@ -5,9 +5,9 @@ import type { Tokenizer } from '../tokens';
 import { buildExcerpt, orderByWorth } from './excerpt';
 import { rankLines } from './rank';
 import type { Reference } from './references';
+import { collectFailedTests } from './test-names';
 import { Transcript } from './transcript';
-import { collectFailedTests, collectReferences, findHeadline, headlineText, readVerdict } from './verdict';
-export { P } from './rank';
+import { collectReferences, findHeadline, headlineText, readVerdict } from './verdict';
 
 export type { Reference };
 

@@ -1,44 +1,6 @@
+import { type Anchor, findAnchors, isBriefReason, reportsEnd } from './anchors';
 import type { Role } from './roles';
 import type { Transcript } from './transcript';
-
-export const P: Record<string, number> = {
-  error: 1,
-  failedTest: 1,
-  tally: 0.6,
-  exit: 0.45,
-  located: 0.6,
-  suspect: 0.4,
-  warning: 0.15,
-  red: 0.5,
-  end: 0.3,
-  fwd: 0.95,
-  weakFwd: 0.8,
-  back: 0.6,
-  exitBack: 0.9,
-  blank: 0.9,
-  passedStep: 0.3,
-  far: 0.45,
-  reach: 80,
-  repeat: 0.6,
-  order: 0.04,
-  orderFloor: 0.6,
-  lib: 0.25,
-  dup: 0.3,
-  same: 0.85,
-  floor: 0.08,
-  cost: 0.2,
-  chatter: 0.4,
-  after: 0.6,
-  clip: 180,
-  exitLead: 1.3,
-};
-
-/** A line that is evidence of failure by itself, and lends value to those around it. */
-export interface Anchor {
-  index: number;
-  role: Role;
-  weight: number;
-}
 
 export interface Ranking {
   anchors: Anchor[];
@@ -46,102 +8,128 @@ export interface Ranking {
   values: Map<number, number>;
 }
 
+/** How an anchor lends value in one direction: `decay` is what is left after each line. */
+interface Reach {
+  step: 1 | -1;
+  decay: number;
+  /** The decay along a list of like lines. Above 1, the list is read from its far end. */
+  listDecay?: number;
+}
+
+const BELOW_ERROR: Reach = { step: 1, decay: 0.98 };
+const BELOW_HINT: Reach = { step: 1, decay: 0.88 };
+const BELOW_END: Reach = { step: 1, decay: 0.5 };
+const ABOVE: Reach = { step: -1, decay: 0.6 };
+const ABOVE_MARKED: Reach = { step: -1, decay: 0.93 };
+const ABOVE_UNEXPLAINED_END: Reach = { step: -1, decay: 0.9, listDecay: 1.002 };
+
+/** What is left of the value after passing over a line that is not shown. */
+const PASSING: Partial<Record<Role, number>> = { separator: 1, blank: 0.95, chatter: 0.4, success: 0.4 };
+const LIBRARY_SHARE = 0.3;
+/** Lines worth less than this share of the best are left out even when there is room. */
+const WORTH_SHOWING = 0.1;
 const MAX_ANCHORS = 120;
 const MAX_REACH = 80;
+const OPENS_BLOCK = new Set<Role>(['error', 'failedTest', 'difference']);
+const EXPLAINS = new Set<Role>(['error', 'failedTest', 'located', 'logged']);
 
 export function rankLines(transcript: Transcript): Ranking {
   const anchors = findAnchors(transcript);
   const strongest = anchors.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_ANCHORS);
-  const floor = (strongest[0]?.weight ?? 0) * P.floor!;
+  const floor = (strongest[0]?.weight ?? 0) * WORTH_SHOWING;
   const values = new Map<number, number>();
-  for (const { index, role, weight } of strongest) {
+  const raise = (index: number, value: number): void => {
+    if (value >= floor && value > (values.get(index) ?? 0)) values.set(index, value);
+  };
+  for (const anchor of strongest) {
+    const { index, role, weight } = anchor;
     if (weight < floor) break;
-    values.set(index, Math.max(weight, values.get(index) ?? 0));
-    const closes = role === 'exit' || role === 'tally' || index === transcript.lines.length - 1;
-    const opens = role === 'error' || role === 'failedTest' || /^(?:diff|@@) /.test(transcript.line(index));
-    const spread = { transcript, values, floor, index };
-    lend(spread, 1, weight, opens ? P.fwd! : closes ? P.back! : P.weakFwd!);
-    lend(spread, -1, closes ? weight * P.exitLead! : weight, closes ? P.exitBack! : P.back!);
+    raise(index, weight);
+    const ends = reportsEnd(role) || index === transcript.lines.length - 1;
+    // What stands just before the end of a failed run explains it, unless an error nearby already does.
+    const above =
+      ends && !isExplained(anchor, strongest)
+        ? ABOVE_UNEXPLAINED_END
+        : role === 'marked'
+          ? ABOVE_MARKED
+          : ABOVE;
+    const below = OPENS_BLOCK.has(role) ? BELOW_ERROR : ends ? BELOW_END : BELOW_HINT;
+    for (const reach of [above, below]) lend(transcript, anchor, reach, floor, raise);
+  }
+  for (const { index, weight } of anchors) {
+    if (weight > 0) continue;
+    values.delete(index);
+    if (isBriefReason(transcript.line(index + 1))) values.delete(index + 1);
   }
   discountRepeats(transcript, values);
   for (const [index, value] of values) if (value < floor) values.delete(index);
   return { anchors, values };
 }
 
-function baseWeight(transcript: Transcript, index: number): number {
-  const role = transcript.role(index);
-  const weight = role === 'chatter' ? 0 : (P[role] ?? 0);
-  const red =
-    transcript.redLines.has(index) && (role === 'plain' || role === 'suspect' || role === 'warning');
-  return red ? Math.max(weight, P.red!) : weight;
-}
-
-function findAnchors(transcript: Transcript): Anchor[] {
-  const anchors: Anchor[] = [];
-  const last = transcript.lines.length - 1;
-  // Backwards, since a line matters by what follows it: a failure ends a run, and a harmless error does not.
-  let failureAt = last;
-  let stepPassed = false;
-  for (const index of transcript.noteworthy.toReversed()) {
-    const role = transcript.role(index);
-    if (role === 'exit' || role === 'tally') [failureAt, stepPassed] = [index, false];
-    else if (role === 'command') stepPassed = true;
-    const base = baseWeight(transcript, index);
-    if (base === 0) continue;
-    const nearness = P.far! + (1 - P.far!) / (1 + (failureAt - index) / P.reach!);
-    const weight = base * (role === 'failedTest' ? 1 : nearness) * (stepPassed ? P.passedStep! : 1);
-    anchors.push({ index, role, weight });
-  }
-  anchors.reverse();
-
-  const seen = new Map<string, number>();
-  let earlierFailures = 0;
-  let exited = false;
-  for (const anchor of anchors) {
-    const shape = shapeOf(transcript.line(anchor.index));
-    const repeats = seen.get(shape) ?? 0;
-    seen.set(shape, repeats + 1);
-    const strong = anchor.weight > 0.6 && repeats === 0;
-    anchor.weight *= 1 / (1 + repeats * P.repeat!);
-    anchor.weight *= P.orderFloor! + (1 - P.orderFloor!) / (1 + earlierFailures * P.order! * 5);
-    if (exited) anchor.weight *= P.after!;
-    if (strong) earlierFailures++;
-    if (anchor.role === 'exit' && earlierFailures > 0) exited = true;
-  }
-  if (last >= 0 && anchors.at(-1)?.index !== last && !exited)
-    anchors.push({ index: last, role: 'plain', weight: P.end! });
-  return anchors;
-}
-
-interface Spread {
-  transcript: Transcript;
-  values: Map<number, number>;
-  floor: number;
-  index: number;
+function isExplained(end: Anchor, anchors: Anchor[]): boolean {
+  return anchors.some(
+    ({ index, role, weight }) =>
+      EXPLAINS.has(role) && weight > end.weight && index > end.index - 40 && index < end.index + 4,
+  );
 }
 
 function lend(
-  { transcript, values, floor, index }: Spread,
-  step: 1 | -1,
-  weight: number,
-  decay: number,
+  transcript: Transcript,
+  { index, weight }: Anchor,
+  reach: Reach,
+  floor: number,
+  raise: (index: number, value: number) => void,
 ): void {
-  let value = weight;
-  for (let at = index + step; Math.abs(at - index) <= MAX_REACH && value >= floor; at += step) {
-    if (at < 0 || at >= transcript.lines.length) return;
+  let value = reach === ABOVE_UNEXPLAINED_END ? weight * 1.3 : weight;
+  const limit = Math.min(MAX_REACH, reach.step === 1 ? transcript.lines.length - 1 - index : index);
+  const markedAt = reach === BELOW_ERROR ? endOfListing(transcript, index) : -1;
+  for (let distance = 1; distance <= limit && value >= floor; distance++) {
+    const at = index + distance * reach.step;
     const role = transcript.role(at);
-    if (role === 'separator') continue;
-    if (role === 'blank') value *= P.blank!;
-    else if (role === 'chatter' || role === 'success') value *= P.chatter!;
-    else if (role === 'command' && step === 1) return;
-    else {
-      const library = role === 'libraryFrame';
-      value *= library ? Math.max(decay, 0.98) : decay;
-      const worth = library ? value * P.lib! : role === 'exit' ? Math.min(value, weight * P.exit!) : value;
-      if (worth > (values.get(at) ?? 0)) values.set(at, worth);
-      if (role === 'command' || (role === 'exit' && step === 1)) return;
+    const startsAnother =
+      role === 'command' || role === 'exit' || (role === 'failedTest' && reach.step === 1);
+    if (startsAnother && (reach.step === 1 || (role === 'exit' && distance > 1))) return;
+    const passing = PASSING[role];
+    if (passing) value *= passing;
+    else if (isLibrary(role)) {
+      value *= 0.99;
+      if (!isFolded(transcript, at)) raise(at, value * LIBRARY_SHARE);
+    } else {
+      if (reach.listDecay && isListItem(transcript, at)) value *= reach.listDecay;
+      else
+        value *=
+          role === 'frame' || transcript.role(at - 1) === 'frame' ? Math.max(reach.decay, 0.93) : reach.decay;
+      const isListing = at < markedAt && transcript.line(at).startsWith('    ');
+      if (role !== 'exit' && !isListing) raise(at, value);
+      if (role === 'command') return;
     }
   }
+}
+
+/** A report that lists the test's source up to the failing line is read from that line, not from its top. */
+function endOfListing(transcript: Transcript, heading: number): number {
+  if (!transcript.line(heading).startsWith('___')) return -1;
+  const length = transcript.lines
+    .slice(heading + 1, heading + MAX_REACH)
+    .findIndex((line) => /^(?:>|E) {3}/.test(line));
+  return transcript.role(heading + 1 + length) === 'marked' ? heading + 1 + length : -1;
+}
+
+function isLibrary(role: Role): boolean {
+  return role === 'libraryFrame' || role === 'libraryDetail';
+}
+
+/** Whether the line starts as the next one does. */
+function isListItem(transcript: Transcript, index: number): boolean {
+  const start = transcript.shape(index).slice(0, 8);
+  return start.length === 8 && transcript.shape(index + 1).startsWith(start);
+}
+
+/** Of a run of library frames only the first can tell anything, and the runtime's own never do. */
+function isFolded(transcript: Transcript, index: number): boolean {
+  const inRun = (offset: number): boolean => isLibrary(transcript.role(index + offset));
+  if (transcript.role(index) === 'libraryDetail') return !inRun(-1) || inRun(-2);
+  return /\bnode:|\(internal\//.test(transcript.line(index)) || (inRun(-1) && (inRun(1) || inRun(-2)));
 }
 
 /** Of lines that say the same, or differ only in numbers, the most valuable keeps its value. */
@@ -150,14 +138,14 @@ function discountRepeats(transcript: Transcript, values: Map<number, number>): v
   const shapes = new Map<string, number>();
   for (const [index, value] of [...values].sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
     const text = transcript.line(index).trim();
-    const shape = shapeOf(text);
+    const shape = transcript.shape(index);
+    const followsItsLike = shape === transcript.shape(index - 1);
+    // Brackets and carets repeat without being redundant.
+    if (text.length < 12 && !followsItsLike) continue;
     const alike = shapes.get(shape) ?? 0;
-    values.set(index, value * P.same! ** alike * (texts.has(text) ? P.dup! : 1));
+    const isEcho = followsItsLike && text === transcript.line(index - 1).trim();
+    values.set(index, isEcho && texts.has(text) ? 0 : value * 0.92 ** alike * (texts.has(text) ? 0.4 : 1));
     texts.add(text);
     shapes.set(shape, alike + 1);
   }
-}
-
-export function shapeOf(line: string): string {
-  return line.slice(0, 200).trim().replace(/\d+/g, '0');
 }

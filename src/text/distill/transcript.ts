@@ -6,6 +6,9 @@ import { NOTEWORTHY, type Role, roleOf } from './roles';
 const RED = /\x1b\[(?:\d{1,2};){0,3}(?<!8;5;)[39]1(?:;\d{1,2})?m/g;
 /** A noncharacter, which carries "printed in red" through the cleaning. */
 const RED_MARK = '\ufdd0';
+const PYTHON_FRAME = /^ *File "|^\S+\.py:\d+: in /;
+const GO_FRAME = /^\t\S+\.go:\d+/;
+const CARETS = /^ +[~^]+$/;
 /** Of more noteworthy lines than twice this, only the first and the last are read. */
 const NOTEWORTHY_AT_EACH_END = 1500;
 
@@ -18,6 +21,7 @@ export class Transcript {
   /** In order, the lines that may bear on a failure or a verdict. */
   readonly noteworthy: number[];
   private readonly roles: (Role | undefined)[];
+  private readonly shapes: (string | undefined)[];
 
   constructor(raw: string, capacity: number) {
     const marked = cleanTerminalText(bounded(raw, capacity).replace(RED, RED_MARK));
@@ -27,6 +31,7 @@ export class Transcript {
     this.redactions = findings;
     this.lines = text ? text.split('\n') : [];
     this.roles = new Array<Role | undefined>(this.lines.length);
+    this.shapes = new Array<string | undefined>(this.lines.length);
     const found = [...new Set([...linesMatching(text, NOTEWORTHY), ...this.redLines])].sort((a, b) => a - b);
     found.splice(NOTEWORTHY_AT_EACH_END, Math.max(0, found.length - 2 * NOTEWORTHY_AT_EACH_END));
     this.noteworthy = found.filter((index) => index < this.lines.length);
@@ -37,7 +42,25 @@ export class Transcript {
   }
 
   role(index: number): Role {
-    return (this.roles[index] ??= roleOf(this.line(index)));
+    return (this.roles[index] ??= this.roleInContext(index));
+  }
+
+  /** The line with its numbers blanked, which lines of one kind share. */
+  shape(index: number): string {
+    return (this.shapes[index] ??= this.line(index).slice(0, 200).trim().replace(/\d+/g, '0'));
+  }
+
+  private roleInContext(index: number): Role {
+    const role = roleOf(this.line(index));
+    if (role !== 'plain' && role !== 'suspect') return role;
+    const [above, below] = [this.line(index - 1), this.line(index + 1)];
+    // Python prints a frame's source under it, and Go prints the call above it.
+    if (PYTHON_FRAME.test(above) && this.line(index).startsWith('    ')) {
+      return roleOf(above) === 'libraryFrame' ? 'libraryDetail' : 'plain';
+    }
+    if (CARETS.test(this.line(index)) && PYTHON_FRAME.test(this.line(index - 2)))
+      return this.role(index - 1) === 'libraryDetail' ? 'libraryDetail' : role;
+    return GO_FRAME.test(below) && roleOf(below) === 'libraryFrame' ? 'libraryDetail' : role;
   }
 }
 

@@ -1,7 +1,7 @@
 import { clipLine } from '../lines';
-import type { Anchor } from './rank';
+import type { Anchor } from './anchors';
 import { findReferences, type Reference } from './references';
-import { anyOf, type Role } from './roles';
+import type { Role } from './roles';
 import type { Transcript } from './transcript';
 
 export interface Verdict {
@@ -14,9 +14,7 @@ const COMPILER_ERROR = /^\S+[:(]\d+\S* (?:- )?(?:fatal )?error\b|^error(?:\[\w+\
 const BARE_DIAGNOSTIC = /^\S+:\d+:\d+: (?!note|info|help)/;
 /** A numbered line heads a failure in some runners, but is as often just a list. */
 const NUMBERED = /^\s*\d+\) /;
-const ONLY_WARNINGS = /\(0 errors/;
 const MAX_REFERENCES = 40;
-const MAX_FAILED_TESTS = 50;
 
 /** An error that is followed by a summary of success was only logged. A count of failures always stands. */
 export function readVerdict(transcript: Transcript): Verdict {
@@ -25,8 +23,7 @@ export function readVerdict(transcript: Transcript): Verdict {
   for (const index of transcript.noteworthy) {
     const role = transcript.role(index);
     const line = transcript.line(index).slice(0, 300);
-    if (role === 'success' || (role === 'tally' && ONLY_WARNINGS.test(line)))
-      [error, success] = [false, true];
+    if (role === 'success') [error, success] = [false, true];
     else if (
       role === 'tally' ||
       (role === 'error' && COMPILER_ERROR.test(line)) ||
@@ -34,22 +31,28 @@ export function readVerdict(transcript: Transcript): Verdict {
     ) {
       return { showsFailure: true, showsSuccess: false };
     } else if (role === 'failedTest') error ||= !NUMBERED.test(line);
-    else error ||= role === 'error' || role === 'exit' || (role === 'located' && BARE_DIAGNOSTIC.test(line));
+    else
+      error ||=
+        role === 'error' ||
+        role === 'logged' ||
+        role === 'exit' ||
+        (role === 'located' && BARE_DIAGNOSTIC.test(line));
   }
   return { showsFailure: error, showsSuccess: success && !error };
 }
 
 const HEADLINE_PREFERENCE: Partial<Record<Role, number>> = {
   error: 1,
-  located: 0.9,
+  logged: 0.9,
+  located: 1,
   suspect: 0.7,
-  failedTest: 0.35,
+  failedTest: 0.3,
   warning: 0.5,
   tally: 0.3,
   exit: 0.3,
 };
 /** These announce an error, or say where it is, and leave the naming to another line. */
-const ANNOUNCES = /^\s*(?:Traceback \(|Error Trace:|\S+:\d+: \w+$)|^\s*\S+:\s*$/;
+const ANNOUNCES = /^\s*(?:Traceback \(|Error Trace:|error TS\d+:|\S+:\d+: \w+$)|^\s*\S+:\s*$/;
 
 /** The line that best names the failure. */
 export function findHeadline(transcript: Transcript, anchors: Anchor[]): number | undefined {
@@ -100,28 +103,4 @@ export function collectReferences(transcript: Transcript, values: Map<number, nu
     distinct.set(key, { ...reference, ...distinct.get(key) });
   }
   return [...distinct.values()].slice(0, MAX_REFERENCES);
-}
-
-const TEST_NAME = anyOf(
-  '',
-  /^--- FAIL: (\S+)|^FAILED (\S+?(?:\[.*?\])?)(?: - |$)|^test (\S+) \.\.\. FAILED|^_{3,} (.+?) _{3,}$/,
-  /^(?:FAIL|ERROR):? +(.+)|^not ok \d+ (?:- )?(.+)|^[✗✕✖✘×●] +(.+)|^\[ +FAILED +\] ([\w./]+\.\S+)|^\d+\) (.+?):?$/,
-  /^(.+?) +(?:Time elapsed.*<<<|FAILED|\[FAIL\])/,
-);
-const DURATION = / \(?[\d.]+ ?m?s\)?$/;
-
-export function collectFailedTests(transcript: Transcript): string[] {
-  const names = new Set<string>();
-  for (const index of transcript.noteworthy) {
-    if (transcript.role(index) !== 'failedTest') continue;
-    const name = TEST_NAME.exec(transcript.line(index).trim().slice(0, 300))?.slice(1).find(Boolean);
-    if (name && names.size < MAX_FAILED_TESTS * 2) names.add(name.replace(DURATION, ''));
-  }
-  // Runners name a test twice, once with its file: the fuller name is kept.
-  const all = [...names];
-  const isShortFormOf = (name: string, other: string): boolean =>
-    other.endsWith(`::${name.replace('.', '::')}`) ||
-    other.endsWith(`::${name}`) ||
-    (/ [>›] /.test(other.slice(-name.length - 3, -name.length)) && other.endsWith(name));
-  return all.filter((name) => !all.some((other) => isShortFormOf(name, other))).slice(0, MAX_FAILED_TESTS);
 }
