@@ -1,0 +1,208 @@
+import { resolve } from 'node:path';
+import { InputError } from '../base/errors';
+import type { Item } from '../base/item';
+import { summarize, type Entry } from './catalog/entry';
+import type { CatalogView } from './catalog/view';
+import { showSession, toMarkdown } from './document';
+import { diagnose, statusOf } from './health';
+import { check } from './requests';
+import { sessionsIn } from './search/scope';
+import type { RecordReader } from './search/search';
+import type { Restored } from './store/backup';
+import { erase, expiryRule } from './store/forget';
+import type { StoredRecord } from './store/record';
+import { Store, type ArchiveOptions } from './store/store';
+import type * as Api from './types';
+
+export type * from './types';
+export type { ArchiveOptions, StoredRecord };
+
+const SHORTEST_ID = 4;
+
+/** Past sessions, documents and notes. Every method takes and returns plain JSON, and any process may call it. */
+export class Archive {
+  readonly #store: Store;
+
+  constructor(options: ArchiveOptions) {
+    this.#store = new Store(options);
+  }
+
+  /**
+   * Stores a record in the project of its `cwd`, or else this one. The same agent and `nativeId` update it.
+   * `stored` is false when it was forgotten, which holds for all but notes, or lies in an excluded folder.
+   */
+  async put(draft: Api.RecordDraft): Promise<{ id: string; stored: boolean }> {
+    const checked = check('record', draft);
+    const { putDraft } = await import('./store/put');
+    return putDraft(this.#store, checked);
+  }
+
+  /** Replaces what a model wrote about a record. */
+  async annotate(id: string, annotation: Api.Annotation): Promise<void> {
+    const checked = check('annotation', annotation);
+    const { annotateRecord } = await import('./store/put');
+    await annotateRecord(this.#store, find(await this.#open(), id).id, checked);
+  }
+
+  async import(request: Api.ImportRequest = {}): Promise<Api.ImportResult> {
+    const checked = check('import', request);
+    const { runImport } = await import('./import/run');
+    await this.#open();
+    return runImport(this.#store, { ...checked, signal: request.signal, onProgress: request.onProgress });
+  }
+
+  /** Where agents keep their sessions on this machine. No transcript is read. */
+  async stores(): Promise<Api.StoreSummary[]> {
+    const { agentStores } = await import('./import/run');
+    return agentStores(this.#store);
+  }
+
+  async consent(): Promise<Api.Consent | 'unasked'> {
+    return this.#store.consent();
+  }
+
+  async setConsent(consent: Api.Consent): Promise<void> {
+    await this.#store.setConsent(check('consent', consent));
+  }
+
+  async search(request: Api.SearchRequest): Promise<Api.SearchResult> {
+    const checked = check('search', request);
+    const [{ findMatches, toHit }, read] = await Promise.all([import('./search/search'), this.#reader()]);
+    const { matches, ...rest } = findMatches(this.#store, await this.#open(), checked, read);
+    return { hits: matches.map(toHit), ...rest };
+  }
+
+  async recall(request: Api.RecallRequest): Promise<Item[]> {
+    const checked = check('recall', request);
+    const [{ recallItems }, read] = await Promise.all([import('./recall/recall'), this.#reader()]);
+    const view = await this.#open();
+    // An attached hit may have been forgotten since, which is no reason to refuse the rest.
+    const attached = (checked.ids ?? []).flatMap((id) =>
+      startingWith(view, id).length > 0 ? find(view, id) : [],
+    );
+    return recallItems(this.#store, view, checked, attached, read);
+  }
+
+  /** Newest first. */
+  async list(filter: Api.ArchiveFilter = {}): Promise<{ sessions: Api.SessionSummary[] }> {
+    const checked = check('filter', filter);
+    const sessions = sessionsIn(await this.#open(), checked, this.#store.options);
+    return { sessions: sessions.slice(0, checked.limit).map(summarize) };
+  }
+
+  /** Any unambiguous start of an id will do, here and wherever an id is taken. */
+  async show(id: string): Promise<Api.ShownSession> {
+    const read = await this.#reader();
+    const view = await this.#open();
+    const entry = find(view, id);
+    const record = read(entry.id);
+    if (!record) throw new InputError(`No archived session has the id ${id}.`);
+    return showSession(
+      entry,
+      record,
+      view.subagentsOf(entry).flatMap((subagent) => read(subagent.id) ?? []),
+    );
+  }
+
+  /** The session as Markdown. */
+  async document(id: string): Promise<string> {
+    return toMarkdown(await this.show(id));
+  }
+
+  /** What there is to read with `record`, subagents included. It opens no record's file. */
+  async revisions(filter: Api.ArchiveFilter = {}): Promise<Api.RecordRevision[]> {
+    const view = await this.#open();
+    return sessionsIn(view, check('filter', filter), this.#store.options)
+      .flatMap((session) => [session, ...view.subagentsOf(session)])
+      .map(({ id, kind, revision, parent }) => ({ id, kind, revision, parent }));
+  }
+
+  /** One record as it is stored, by its whole id. Null when it is gone. */
+  async record(id: string): Promise<StoredRecord | null> {
+    const [checked = ''] = check('ids', [id]);
+    return (await this.#reader())(checked) ?? null;
+  }
+
+  /** Removes records for good: an import does not bring them back. `forgotten` is how many. */
+  async forget(request: Api.ForgetRequest): Promise<{ forgotten: number }> {
+    const { id, project, everything, kinds } = check('forget', request);
+    if ([id, project, everything].filter(Boolean).length !== 1)
+      throw new InputError('Say what to forget: one of an id, the project or everything.');
+    const view = await this.#open();
+    const named = id ? [find(view, id)] : sessionsIn(view, { allProjects: everything }, this.#store.options);
+    const ids = named.filter(({ kind }) => kinds?.includes(kind) ?? true).map((entry) => entry.id);
+    return { forgotten: await erase(this.#store, ids, everything && !kinds ? 'everything' : 'for good') };
+  }
+
+  /** Removes records, such as outdated patterns, that may be put again. */
+  async remove(ids: string[]): Promise<{ removed: number }> {
+    return { removed: await erase(this.#store, check('ids', ids), 'for now') };
+  }
+
+  async learnAssociations(): Promise<{ terms: number }> {
+    const { learnAssociations } = await import('./search/associations');
+    await this.#open();
+    return { terms: await learnAssociations(this.#store) };
+  }
+
+  async export(path: string): Promise<{ exported: number; path: string }> {
+    const target = resolve(this.#store.options.project.root, check('path', path));
+    const { exportArchive } = await import('./store/backup');
+    await this.#open();
+    return { exported: await exportArchive(this.#store, target), path: target };
+  }
+
+  async restore(path: string): Promise<Restored> {
+    const source = resolve(this.#store.options.project.root, check('path', path));
+    const { restoreArchive } = await import('./store/backup');
+    await this.#open();
+    return restoreArchive(this.#store, source);
+  }
+
+  async status(): Promise<Api.ArchiveStatus> {
+    return statusOf(this.#store, await this.#open());
+  }
+
+  async doctor(): Promise<Api.DoctorReport> {
+    const stores = await this.stores();
+    return diagnose(this.#store, await this.#open(), stores);
+  }
+
+  /** The catalog, up to date and with retention applied. */
+  async #open(): Promise<CatalogView> {
+    this.#store.checkVersion();
+    const view = await this.#store.catalog.refresh();
+    const isExpired = expiryRule(this.#store);
+    const expired = view.sessions.filter(({ kind, date }) => isExpired(kind, date)).map(({ id }) => id);
+    if (expired.length === 0) return view;
+    await erase(this.#store, expired, 'for now');
+    return this.#store.catalog.refresh();
+  }
+
+  /** Reads records for showing, less the files that have been excluded since they were stored. */
+  async #reader(): Promise<RecordReader> {
+    const { Gate } = await import('./store/gate');
+    const gate = new Gate(this.#store.options);
+    return (id) => {
+      const record = this.#store.files.read(id);
+      return record && gate.withoutExcludedFiles(record);
+    };
+  }
+}
+
+function find(view: CatalogView, id: string): Entry {
+  const [entry, ...others] = startingWith(view, id);
+  if (!entry) throw new InputError(`No archived session has the id ${id}.`);
+  if (others.length > 0)
+    throw new InputError(`${others.length + 1} sessions have an id that starts with ${id}. Give more of it.`);
+  return entry;
+}
+
+function startingWith(view: CatalogView, id: string): Entry[] {
+  const start = check('id', id).toLowerCase();
+  const exact = view.entries.get(start);
+  if (exact) return [exact];
+  if (start.length < SHORTEST_ID)
+    throw new InputError(`Give at least ${SHORTEST_ID} characters of the id ${id}.`);
+  return [...view.entries.values()].filter((entry) => entry.id.startsWith(start));
+}

@@ -1,0 +1,70 @@
+import type { StoredRecord } from '../store/record';
+import type { Hit } from '../types';
+
+/** The catalog's columns. A term weighs differently in each. */
+export const FIELDS = ['about', 'asked', 'answered', 'ran', 'changed'] as const;
+export type Field = (typeof FIELDS)[number];
+
+export interface Passage {
+  text: string;
+  field: Field;
+  role: Hit['role'];
+  /** Its turn's index. */
+  turn?: number;
+  /** For a piece of a diff, the file. */
+  editedPath?: string;
+}
+
+const PASSAGE_LENGTH = 700;
+const PASSAGES_PER_RUN = 12;
+const ROLE_FIELDS = { user: 'asked', assistant: 'answered', tool: 'ran' } as const;
+
+/** A record's passages, in the runs by which the catalog finds them. Changing this needs a new shard version. */
+export function runsOf(record: StoredRecord): Passage[][] {
+  const runs: Passage[][] = [[]];
+  let size = 0;
+  for (const passage of passagesOf(record)) {
+    if (size >= PASSAGES_PER_RUN) {
+      runs.push([]);
+      size = 0;
+    }
+    runs.at(-1)?.push(passage);
+    // One-line tool calls would otherwise fill the catalog with runs that say next to nothing.
+    size += Math.min(1, passage.text.length / (PASSAGE_LENGTH / 2));
+  }
+  return runs;
+}
+
+function* passagesOf({ title, branch, annotation, turns, files, kind }: StoredRecord): Generator<Passage> {
+  yield { text: branch ? `${title}\nBranch: ${branch}` : title, field: 'about', role: 'summary' };
+  for (const text of [annotation?.gist, ...(annotation?.searchKeys ?? [])])
+    if (text) yield { text, field: 'about', role: 'model' };
+  for (const [turn, { role, text, edit }] of turns.entries()) {
+    const field = kind === 'session' || role === 'tool' ? ROLE_FIELDS[role] : 'asked';
+    for (const piece of pieces(text)) yield { text: piece, field, role, turn };
+    if (!edit?.diff || text.includes(edit.diff)) continue;
+    for (const piece of pieces(edit.diff))
+      yield { text: piece, field: 'changed', role, turn, editedPath: edit.path };
+  }
+  for (const text of pieces(files.join('\n'))) yield { text, field: 'ran', role: 'summary' };
+}
+
+/** Cuts at the strongest break in the second half of each stretch. */
+function pieces(text: string): string[] {
+  const found: string[] = [];
+  for (let start = 0; start < text.length;) {
+    let piece = text.slice(start, start + PASSAGE_LENGTH);
+    if (start + PASSAGE_LENGTH < text.length) piece = piece.slice(0, breakIn(piece));
+    start += piece.length;
+    if (piece.trim()) found.push(piece.trimEnd());
+  }
+  return found;
+}
+
+function breakIn(piece: string): number {
+  for (const mark of ['\n\n', '\n', '. ', '。', ' ']) {
+    const index = piece.lastIndexOf(mark);
+    if (index >= piece.length / 2) return index + mark.length;
+  }
+  return /[\ud800-\udbff]$/.test(piece) ? piece.length - 1 : piece.length;
+}

@@ -1,0 +1,120 @@
+import { redact } from '../../text/redaction';
+import { readGitLog, readSource } from '../importers';
+import type { Problem, SessionDraft } from '../session';
+import { expiryRule } from '../store/forget';
+import { Gate } from '../store/gate';
+import { isInExcludedFolder, isOfProject, placeDraft } from '../store/projects';
+import { recordIdOf } from '../store/record';
+import type { SourceState, Store } from '../store/store';
+import { saveDraft } from '../store/writer';
+import type { ImportResult } from '../types';
+
+export type Scope = 'named' | 'project' | 'all';
+
+/** What came of one source. */
+export interface Reading {
+  ids: string[];
+  problems: Problem[];
+  /** False when another project, scope or setting would have taken something else from it. */
+  isForAnyone: boolean;
+}
+
+const MAX_PROBLEMS_PER_SOURCE = 20;
+
+/** Decides which drafts of one import are kept and under which project, and counts them. */
+export class Intake {
+  readonly result: ImportResult = {
+    imported: 0,
+    unchanged: 0,
+    skipped: 0,
+    elsewhere: 0,
+    problems: [],
+    cancelled: false,
+  };
+  private readonly gate: Gate;
+  /** Each record counts once, however many sources hold it. */
+  private readonly counted = new Map<string, 'imported' | 'unchanged'>();
+
+  constructor(
+    private readonly store: Store,
+    readonly scope: Scope,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.gate = new Gate(store.options);
+  }
+
+  countUnchanged({ ids, problems = [] }: SourceState): void {
+    for (const id of ids) this.count(id, 'unchanged');
+    this.result.problems.push(...problems);
+  }
+
+  /** `isNamed` tells a file that the user named from one that was found in a folder. */
+  async takeSource(path: string, isNamed: boolean): Promise<Reading> {
+    const reading: Reading = { ids: [], problems: [], isForAnyone: true };
+    const report = (message: string): void => {
+      if (reading.problems.length < MAX_PROBLEMS_PER_SOURCE)
+        reading.problems.push({ path, message: redact(message).text });
+    };
+    for await (const found of readSource(path, { signal: this.signal })) {
+      if ('message' in found) {
+        if (isNamed || !found.unrecognised) report(found.message);
+        continue;
+      }
+      const objection = found.kind === 'document' ? this.objectionTo(path, isNamed) : undefined;
+      if (objection && isNamed) report(objection);
+      if (objection) reading.isForAnyone = false;
+      else await this.take(found, reading);
+    }
+    this.result.problems.push(...reading.problems);
+    return reading;
+  }
+
+  async takeCommits(): Promise<void> {
+    const { project } = this.store.options;
+    if (!project.gitDir) return;
+    const { sessions } = await this.store.catalog.refresh();
+    const exclude = sessions.flatMap((entry) => (entry.projects.includes(project.key) && entry.commit) || []);
+    for await (const draft of readGitLog(project.root, { exclude })) {
+      if (this.store.tombstones.read().ids[recordIdOf(draft, project.key)]) continue;
+      await this.take(draft, { ids: [], problems: [], isForAnyone: true });
+    }
+  }
+
+  private objectionTo(document: string, isNamed: boolean): string | undefined {
+    // An agent's folder also holds tool output, plans and settings, which are no conversations.
+    if (this.scope !== 'named') return 'not a transcript';
+    const reason = this.gate.reasonAgainst(document);
+    return reason && !(isNamed && reason === 'git-ignored') ? `not imported: ${reason}` : undefined;
+  }
+
+  private async take(draft: SessionDraft, reading: Reading): Promise<void> {
+    this.signal?.throwIfAborted();
+    const { store, scope, result } = this;
+    const { project } = store.options;
+    const placement = placeDraft(store, draft);
+    const isHere = isOfProject(placement.key, project);
+    const isBarred = isInExcludedFolder(store, draft) || expiryRule(store)(draft.kind, draft.endedAt);
+    const isHomeless = !placement.known || draft.kind !== 'session';
+    if (isBarred || isHomeless || (scope === 'project' && !isHere)) reading.isForAnyone = false;
+    if (scope === 'project' && !isHere) return;
+    const alsoIn = scope === 'named' && isHomeless && !isHere ? project.key : undefined;
+    const outcome = isBarred
+      ? undefined
+      : await saveDraft(store, draft, { gate: this.gate, placement, alsoIn, keepStored: true });
+    if (!outcome || outcome.status === 'forgotten') {
+      result.skipped++;
+      return;
+    }
+    reading.ids.push(outcome.id);
+    if (scope === 'named' && !outcome.projects.some((key) => isOfProject(key, project))) result.elsewhere++;
+    this.count(outcome.id, outcome.status === 'stored' ? 'imported' : 'unchanged');
+  }
+
+  private count(id: string, as: 'imported' | 'unchanged'): void {
+    const before = this.counted.get(id);
+    if (before === as || before === 'imported') return;
+    if (before) this.result.unchanged--;
+    this.counted.set(id, as);
+    this.result[as]++;
+  }
+}

@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { errorCode, InputError } from '../../base/errors';
+import { withLock } from '../../base/lock';
+import { findStores, listSources, listStoreSources, type Store as AgentStore } from '../importers';
+import { rememberWorktrees } from '../store/projects';
+import type { Store } from '../store/store';
+import type { ImportRequest, ImportResult } from '../types';
+import { Intake } from './intake';
+import { Ledger } from './ledger';
+
+/** Reads the named paths, or else the agents' stores and the project's git log. */
+export async function runImport(store: Store, request: ImportRequest): Promise<ImportResult> {
+  const named = (request.paths ?? []).map((path) => resolve(store.options.project.root, path));
+  const missing = named.find((path) => !existsSync(path));
+  if (missing) throw new InputError(`${missing}: no such file or folder`);
+  const scope = named.length > 0 ? 'named' : (request.scope ?? store.consent());
+  const intake = new Intake(store, scope === 'named' || scope === 'all' ? scope : 'project', request.signal);
+  if (scope === 'none' || scope === 'unasked') return intake.result;
+
+  try {
+    await alone(store, request.signal, async () => {
+      await rememberWorktrees(store);
+      await store.catalog.refresh();
+      await readSources(store, intake, named, request);
+      if (scope !== 'named') await intake.takeCommits();
+      await store.state.update((state) => (state.lastImport = new Date(store.options.now()).toISOString()));
+    });
+  } catch (error) {
+    if (!request.signal?.aborted) throw error;
+    intake.result.cancelled = true;
+  }
+  await store.catalog.refresh();
+  return intake.result;
+}
+
+export function agentStores({ options: { env, project, editorUserFolder } }: Store): AgentStore[] {
+  return findStores({ env, platform: process.platform, project, editorUserFolder });
+}
+
+/** A second import waits for the first, and then finds the work done. */
+async function alone(
+  store: Store,
+  signal: AbortSignal | undefined,
+  work: () => Promise<void>,
+): Promise<void> {
+  for (let started = false; !started;) {
+    signal?.throwIfAborted();
+    const locked = withLock(join(store.folder, 'import'), () => {
+      started = true;
+      signal?.throwIfAborted();
+      return work();
+    });
+    await new Promise<void>((done, fail) => {
+      const stopWaiting = (): void => void (started || fail(new Error('Cancelled.')));
+      signal?.addEventListener('abort', stopWaiting);
+      locked
+        .then(done, (error: Error) => (!started && errorCode(error) === 'ELOCKED' ? done() : fail(error)))
+        .finally(() => signal?.removeEventListener('abort', stopWaiting));
+    });
+  }
+}
+
+async function readSources(
+  store: Store,
+  intake: Intake,
+  named: string[],
+  request: ImportRequest,
+): Promise<void> {
+  const project = intake.scope === 'project' ? store.options.project : undefined;
+  const listings =
+    named.length > 0
+      ? named.map((path) => listSources(path))
+      : agentStores(store).map((agentStore) => listStoreSources(agentStore, { project }));
+  const paths = new Set<string>();
+  for (const listing of listings) for await (const path of listing) paths.add(path);
+
+  const ledger = new Ledger(store, intake.scope);
+  const changed = ledger.changed([...paths], new Set(named), (source) => intake.countUnchanged(source));
+  try {
+    for (const [done, { path, stamp }] of changed.entries()) {
+      request.onProgress?.({ done, total: changed.length, imported: intake.result.imported });
+      await ledger.note(path, stamp, await intake.takeSource(path, named.includes(path)));
+    }
+    request.onProgress?.({ done: changed.length, total: changed.length, imported: intake.result.imported });
+  } catch (error) {
+    // The first fault is the one to report. Without the ledger, the next import only takes longer.
+    await ledger.save().catch(() => {});
+    throw error;
+  }
+  await ledger.save();
+}

@@ -1,0 +1,43 @@
+import MiniSearch from 'minisearch';
+import { searchTerms } from '../../text/terms';
+import type { Passage } from '../catalog/passages';
+import type { Query } from './query';
+
+export interface RankedPassage extends Passage {
+  /** The record that it is from, which for a subagent is not the session. */
+  recordId: string;
+  score: number;
+}
+
+/** A title or a list of files is a poor thing to show when somebody said something. */
+const WORTH_SHOWING = { about: 0.6, asked: 1, answered: 1, ran: 0.7, changed: 0.6 };
+
+/** Sets each passage's score. With quoted phrases, a passage that holds none of them scores 0. */
+export function scorePassages(
+  passages: RankedPassage[],
+  query: Query,
+  rarity: ReadonlyMap<string, number>,
+): void {
+  const index = new MiniSearch<{ id: number; text: string }>({
+    fields: ['text'],
+    tokenize: searchTerms,
+    processTerm: (term) => (rarity.has(term) ? term : null),
+  });
+  passages.forEach(({ text }, id) => index.add({ id, text }));
+  const results = index.search('*', {
+    tokenize: () => [...rarity.keys()],
+    boostTerm: (term) => rarity.get(term) ?? 0,
+    bm25: { k: 0.6, b: 0.3, d: 0.5 },
+  });
+  for (const { id, score } of results) {
+    const passage = passages[id as number];
+    if (passage) passage.score = score * WORTH_SHOWING[passage.field];
+  }
+  if (query.phrases.length === 0) return;
+  for (const passage of passages)
+    if (!query.phrases.some((phrase) => holdsPhrase(passage.text, phrase.terms))) passage.score = 0;
+}
+
+function holdsPhrase(text: string, terms: string[]): boolean {
+  return ` ${searchTerms(text).join(' ')} `.includes(` ${terms.join(' ')} `);
+}

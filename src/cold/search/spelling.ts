@@ -1,0 +1,70 @@
+import MiniSearch from 'minisearch';
+import { searchTerms } from '../../text/terms';
+import type { Corpus } from './corpus';
+
+interface Guess {
+  terms: string[];
+  /** The word that was probably meant, when the guess is a correction. */
+  word?: string;
+}
+
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+/** Shorter words are one slip away from too many others. */
+const SHORTEST_TYPO = 5;
+const SHORTEST_PREFIX = 3;
+const SHORTEST_DOUBLE_TYPO = 9;
+const MAX_COMPLETIONS = 4;
+
+/** What a word that the archive lacks may stand for. The last word of a query may be half typed. */
+export function guessTerms(typed: string, isLast: boolean, corpus: Corpus): Guess {
+  const word = typed.toLowerCase();
+  // CJK text is indexed in pairs, so one character alone is found as the start of a pair.
+  if (/^\p{Lo}$/u.test(word)) return { terms: commonest(corpus.vocabulary(word), 20) };
+  if (!/^[a-z]{3,40}$/.test(word)) return { terms: [] };
+  const completions =
+    isLast && word.length >= SHORTEST_PREFIX ? commonest(corpus.vocabulary(word), MAX_COMPLETIONS) : [];
+  if (completions.length > 0) return { terms: completions };
+  return correct(word, corpus) ?? lookUpInTitles(word, isLast, corpus);
+}
+
+/** The commonest known word that is one slip away. The first letter is trusted, unless it changed places. */
+function correct(word: string, corpus: Corpus): Guess | undefined {
+  if (word.length < SHORTEST_TYPO) return undefined;
+  const known = corpus.vocabulary(word.charAt(0));
+  const swapped = word.charAt(1) + word.charAt(0) + word.slice(2);
+  for (const term of searchTerms(swapped)) known.set(term, corpus.postings(term).runs.length);
+  let best: { word: string; terms: string[]; runs: number } | undefined;
+  for (const variant of [swapped, ...slips(word)]) {
+    const terms = searchTerms(variant);
+    const runs = known.get(terms[0] ?? '') ?? 0;
+    if (runs > (best?.runs ?? 0)) best = { word: variant, terms, runs };
+  }
+  return best;
+}
+
+function* slips(word: string): Generator<string> {
+  for (let i = 1; i <= word.length; i++) {
+    const [start, rest] = [word.slice(0, i), word.slice(i)];
+    yield start + rest.charAt(1) + rest.charAt(0) + rest.slice(2);
+    yield start + rest.slice(1);
+    for (const letter of LETTERS) yield* [start + letter + rest, start + letter + rest.slice(1)];
+  }
+}
+
+/** Titles hold whole words, so they complete what is longer than its stem, and forgive a second slip. */
+function lookUpInTitles(word: string, isLast: boolean, corpus: Corpus): Guess {
+  const start = word.slice(0, SHORTEST_PREFIX);
+  const titles = new MiniSearch<{ id: string; title: string }>({ fields: ['title'] });
+  titles.addAll(corpus.sessions.filter(({ title }) => title.toLowerCase().includes(start)).slice(0, 200));
+  const [found] = titles.search(word, { prefix: isLast, fuzzy: word.length >= SHORTEST_DOUBLE_TYPO && 2 });
+  const meant = found?.terms[0];
+  if (!meant) return { terms: [] };
+  return { terms: searchTerms(meant), word: meant.startsWith(word) ? undefined : meant };
+}
+
+function commonest(vocabulary: Map<string, number>, count: number): string[] {
+  return [...vocabulary]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, count)
+    .map(([term]) => term);
+}

@@ -1,0 +1,38 @@
+import { InputError } from '../../base/errors';
+import { redactDeep } from '../../text/redaction';
+import type { Annotation, RecordDraft } from '../types';
+import { Gate } from './gate';
+import { isInExcludedFolder, placeDraft } from './projects';
+import { recordIdOf } from './record';
+import type { Store } from './store';
+import { saveDraft } from './writer';
+
+export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: string; stored: boolean }> {
+  const { project } = store.options;
+  const draft = { ...given, cwd: given.cwd ?? project.root };
+  const placement = given.cwd
+    ? placeDraft(store, draft)
+    : { key: project.key, name: project.name, known: true };
+  const id = recordIdOf(draft, placement.key);
+  // Whoever writes a note means it to be kept, even one that was forgotten before.
+  if (draft.kind !== 'note' && isInExcludedFolder(store, draft)) return { id, stored: false };
+  store.checkVersion();
+  if (draft.kind === 'note' && store.tombstones.read().ids[id])
+    await store.tombstones.update(({ ids }) => delete ids[id]);
+  if (draft.kind === 'session') await store.catalog.refresh();
+  const outcome = await saveDraft(store, draft, {
+    gate: new Gate(store.options),
+    placement,
+    alsoIn: placement.known ? undefined : project.key,
+    keepStored: draft.kind === 'session',
+  });
+  return { id: outcome.id, stored: outcome.status !== 'forgotten' };
+}
+
+export async function annotateRecord(store: Store, id: string, annotation: Annotation): Promise<void> {
+  await store.exclusively(() => {
+    const record = store.files.read(id);
+    if (!record) throw new InputError(`No archived session has the id ${id}.`);
+    store.files.write({ ...record, annotation: redactDeep(annotation) });
+  });
+}

@@ -1,0 +1,98 @@
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, type Stats } from 'node:fs';
+import { join, sep } from 'node:path';
+import { writeAtomically } from '../../base/atomic-write';
+import { errorCode, NewerFormatError } from '../../base/errors';
+import { FORMAT_VERSION, type StoredRecord } from './record';
+
+const RECORD_NAME = /^[0-9a-f]{16}\.json$/;
+
+/** File times are coarse, so a folder that changed this recently may change again and keep its time. */
+const UNSETTLED_MS = 2000;
+
+/** The archive's truth: one file for each record. */
+export class RecordFiles {
+  private listing: { folderStamp: string; revisions: Map<string, string> } | undefined;
+
+  constructor(readonly folder: string) {}
+
+  pathOf(id: string): string {
+    return `${this.folder}${sep}${id}.json`;
+  }
+
+  revision(id: string): string | undefined {
+    const stats = statSync(this.pathOf(id), { throwIfNoEntry: false });
+    return stats && stampOf(stats);
+  }
+
+  /** Every record's revision, by id. The same map comes back while the folder stays unchanged. */
+  revisions(): ReadonlyMap<string, string> {
+    const stats = statSync(this.folder, { throwIfNoEntry: false });
+    const folderStamp = stats ? stampOf(stats) : 'absent';
+    if (this.listing?.folderStamp === folderStamp) return this.listing.revisions;
+    const settled = !stats || Date.now() - stats.mtimeMs > UNSETTLED_MS;
+    const revisions = new Map<string, string>();
+    for (const name of namesIn(this.folder)) {
+      const id = name.slice(0, -'.json'.length);
+      const revision = RECORD_NAME.test(name) && this.revision(id);
+      if (revision) revisions.set(id, revision);
+    }
+    this.listing = settled ? { folderStamp, revisions } : undefined;
+    return revisions;
+  }
+
+  /** Undefined when the file is absent or damaged. */
+  read(id: string): StoredRecord | undefined {
+    let record: Partial<StoredRecord> | null;
+    try {
+      record = JSON.parse(readFileSync(this.pathOf(id), 'utf8')) as typeof record;
+    } catch (error) {
+      if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
+      throw error;
+    }
+    if (typeof record?.version === 'number' && record.version > FORMAT_VERSION)
+      throw new NewerFormatError(this.pathOf(id), record.version, FORMAT_VERSION);
+    return record?.id === id && isWhole(record) ? record : undefined;
+  }
+
+  /** Returns the new revision. */
+  write(record: StoredRecord): string {
+    writeAtomically(this.pathOf(record.id), JSON.stringify(record));
+    return this.revision(record.id) ?? '';
+  }
+
+  /** Keeps what is left of a damaged record, which is about to be written anew. */
+  setAside(id: string): void {
+    if (this.revision(id)) renameSync(this.pathOf(id), `${this.pathOf(id)}.damaged`);
+  }
+
+  /** Deletes each chosen record, with its temp files and damaged copies. */
+  remove(chosen: (id: string, fileName: string) => boolean): void {
+    for (const name of namesIn(this.folder)) {
+      if (chosen(name.split('.', 1).join(), name)) rmSync(join(this.folder, name), { force: true });
+    }
+  }
+}
+
+/** Empty when the folder does not exist. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+function stampOf(stats: Stats): string {
+  return `${stats.ino}:${stats.mtimeMs}:${stats.size}`;
+}
+
+function isWhole(record: Partial<StoredRecord>): record is StoredRecord {
+  const { title, date, gist, agent, source, projects, files, turns } = record;
+  return (
+    [title, date, gist, agent, source].every((field) => typeof field === 'string') &&
+    [projects, files].every(Array.isArray) &&
+    Array.isArray(turns) &&
+    turns.every((turn) => typeof turn?.text === 'string')
+  );
+}

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../base/hash';
+import { withLock } from '../../base/lock';
+import type { Project } from '../../base/project';
+import { StateFile } from '../../base/state-file';
+import type { Settings } from '../../settings/schema';
+import { Catalog } from '../catalog/catalog';
+import type { Problem } from '../session';
+import type { Consent } from '../types';
+import { FORMAT_VERSION } from './record';
+import { RecordFiles } from './record-files';
+
+export interface ArchiveOptions {
+  home: string;
+  project: Project;
+  settings: () => Settings;
+  now: () => number;
+  env: NodeJS.ProcessEnv;
+  /** VS Code's `User` folder, where it keeps chats. */
+  editorUserFolder?: string;
+  /** Removes what the rest of the product kept of forgotten records. */
+  onForget?: (ids: string[] | 'all') => Promise<void>;
+}
+
+interface ArchiveState {
+  allProjects: boolean;
+  /** By the digest of a project's key. */
+  consent: Record<string, 'project' | 'none'>;
+  /** The project of each worktree ever seen, by the digest of its folder, which may be deleted later. */
+  worktrees: Record<string, { key: string; name: string }>;
+  lastImport?: string;
+}
+
+/** Digests only, so that nothing of what was forgotten remains. */
+interface Tombstones {
+  ids: Record<string, 1>;
+  anchors: Record<string, 1>;
+}
+
+export interface SourceState {
+  stamp: string;
+  /** The records that hold its sessions. */
+  ids: string[];
+  /** Set when the outcome depends on who imports: the circumstances under which it was read. */
+  readFor?: string[];
+  problems?: Problem[];
+}
+
+/** Everything on disk under `archive/`, with what its users need to know about the caller. */
+export class Store {
+  readonly folder: string;
+  readonly files: RecordFiles;
+  readonly catalog: Catalog;
+  readonly state: StateFile<ArchiveState>;
+  readonly tombstones: StateFile<Tombstones>;
+  /** By the digest of a source's path. */
+  readonly sources: StateFile<{ read: Record<string, SourceState> }>;
+  /** For each project's digest, the terms that occur with a term. */
+  readonly associations: StateFile<{ projects: Record<string, [string, string[]][]> }>;
+
+  constructor(readonly options: ArchiveOptions) {
+    this.folder = join(options.home, 'archive');
+    this.files = new RecordFiles(join(this.folder, 'records'));
+    this.catalog = new Catalog(join(this.folder, 'catalog'), this.files);
+    this.state = this.stateFile('archive.json', () => ({ allProjects: false, consent: {}, worktrees: {} }));
+    this.tombstones = this.stateFile('forgotten.json', () => ({ ids: {}, anchors: {} }));
+    this.sources = this.stateFile('sources.json', () => ({ read: {} }));
+    this.associations = this.stateFile('associations.json', () => ({ projects: {} }));
+  }
+
+  /** Throws when a later release wrote the archive. */
+  checkVersion(): void {
+    this.state.read();
+  }
+
+  /** Runs `work` as the only one that changes records. */
+  async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
+    this.checkVersion();
+    if (!existsSync(this.state.path)) await this.state.update(() => {});
+    return withLock(this.files.folder, work);
+  }
+
+  consent(): Consent | 'unasked' {
+    const { allProjects, consent } = this.state.read();
+    return allProjects ? 'all' : (consent[digest(this.options.project.key)] ?? 'unasked');
+  }
+
+  async setConsent(consent: Consent): Promise<void> {
+    await this.state.update((state) => {
+      state.allProjects = consent === 'all';
+      state.consent[digest(this.options.project.key)] = consent === 'none' ? 'none' : 'project';
+    });
+  }
+
+  private stateFile<T extends object>(name: string, initial: () => T): StateFile<T> {
+    return new StateFile(join(this.folder, name), { version: FORMAT_VERSION, initial });
+  }
+}

@@ -1,0 +1,152 @@
+import { oneLine } from '../../text/markdown';
+import { extractGist, importanceOf } from '../gist';
+import type { Turn } from '../session';
+import type { RecordDraft } from '../types';
+import type { Gate } from './gate';
+import { mergeTurns } from './merge';
+import type { Placement } from './projects';
+import {
+  anchorsOf,
+  contentAnchor,
+  FORMAT_VERSION,
+  PART,
+  recordIdOf,
+  turnAnchor,
+  turnIdentity,
+  type StoredRecord,
+} from './record';
+import type { Store } from './store';
+
+export interface Filing {
+  gate: Gate;
+  placement: Placement;
+  /** The key of one more project in which it is to be found. */
+  alsoIn?: string;
+  /** Whether turns that are stored, but missing from the draft, stay. */
+  keepStored: boolean;
+}
+
+export type Outcome =
+  | { status: 'forgotten'; id: string }
+  /** `id` is that of the record that holds it, which for a second copy is the first. */
+  | { status: 'stored' | 'unchanged'; id: string; projects: string[] };
+
+/** Gates and stores a draft. For a session, the catalog must be fresh: it knows which others share its history. */
+export async function saveDraft(store: Store, ungated: RecordDraft, filing: Filing): Promise<Outcome> {
+  const id = recordIdOf(ungated, filing.placement.key);
+  // The later parts of a very long session hang on the first, as subagents do.
+  const firstPart = ungated.kind === 'session' ? PART.exec(ungated.nativeId)?.[1] : undefined;
+  const parentNativeId = ungated.parentNativeId ?? firstPart;
+  const parent = parentNativeId && recordIdOf({ ...ungated, nativeId: parentNativeId }, filing.placement.key);
+  const draft = filing.gate.pass(ungated);
+  return store.exclusively(async () => {
+    const { ids, anchors } = store.tombstones.read();
+    if ([id, parent, ...(draft.derivedFrom ?? [])].some((other) => other && ids[other]))
+      return { status: 'forgotten', id };
+    const remembered = withoutForgottenHistory(draft, anchors);
+    if (remembered.length === 0) return { status: 'forgotten', id };
+
+    const stored = store.files.read(id);
+    const { turns, holder } = withoutSharedHistory(store, { ...draft, turns: remembered }, id, stored);
+    if (turns.length === 0 && holder) return save(store, alsoFiled(holder, filing.alsoIn), holder);
+    if (!stored) store.files.setAside(id);
+    const links = { id, parent: parent === id ? undefined : parent, continues: holder?.id };
+    const record = buildRecord({ ...draft, turns }, links, stored, filing, store.options.now());
+    return save(store, alsoFiled(record, filing.alsoIn), stored);
+  });
+}
+
+async function save(store: Store, record: StoredRecord, stored: StoredRecord | undefined): Promise<Outcome> {
+  const { id, projects } = record;
+  const isSame = stored && JSON.stringify({ ...record, source: stored.source }) === JSON.stringify(stored);
+  if (isSame) return { status: 'unchanged', id, projects };
+  await store.catalog.add(record, store.files.write(record));
+  return { status: 'stored', id, projects };
+}
+
+function alsoFiled(record: StoredRecord, project: string | undefined): StoredRecord {
+  if (project === undefined || record.projects.includes(project)) return record;
+  return { ...record, projects: [...record.projects, project] };
+}
+
+/** A fork replays its origin, which must not bring a forgotten prompt, or the replies to it, back. */
+function withoutForgottenHistory(draft: RecordDraft, forgotten: Record<string, 1>): Turn[] {
+  if (!anchorsOf(draft).some((anchor) => forgotten[anchor])) return draft.turns;
+  if (forgotten[contentAnchor(draft) ?? '']) return [];
+  let isForgotten = false;
+  return draft.turns.filter((turn, i) => {
+    if (i === 0 || turn.role === 'user') isForgotten = (turnAnchor(turn) ?? '') in forgotten;
+    return !isForgotten;
+  });
+}
+
+/** The turns that no other session holds, and the session that holds the last of the rest. */
+function withoutSharedHistory(
+  store: Store,
+  draft: RecordDraft,
+  id: string,
+  stored: StoredRecord | undefined,
+): { turns: Turn[]; holder?: StoredRecord } {
+  const relatives = store.catalog
+    .holdersOf(anchorsOf(draft))
+    .flatMap((other) => (other === id ? [] : (store.files.read(other) ?? [])));
+  if (relatives.length === 0) return { turns: draft.turns };
+  const content = contentAnchor(draft);
+  const twin = content && !stored && relatives.find((other) => contentAnchor(other) === content);
+  if (twin) return { turns: [], holder: twin };
+
+  const holders = new Map(
+    relatives.flatMap((other) => other.turns.map((turn) => [turnIdentity(turn), other])),
+  );
+  for (const turn of stored?.turns ?? []) holders.delete(turnIdentity(turn));
+  holders.delete(undefined);
+  const holderOf = (turn: Turn): StoredRecord | undefined => holders.get(turnIdentity(turn));
+  return {
+    turns: draft.turns.filter((turn) => !holderOf(turn)),
+    holder: draft.turns.map(holderOf).findLast(Boolean),
+  };
+}
+
+function buildRecord(
+  draft: RecordDraft,
+  links: Pick<StoredRecord, 'id' | 'parent' | 'continues'>,
+  stored: StoredRecord | undefined,
+  { placement, keepStored }: Filing,
+  now: number,
+): StoredRecord {
+  const kept = keepStored ? stored : undefined;
+  const turns = kept ? mergeTurns(kept.turns, draft.turns) : draft.turns;
+  const files = [...new Set([...(kept?.files ?? []), ...draft.files])];
+  const times = [draft.startedAt, draft.endedAt, kept?.startedAt, kept?.endedAt]
+    .concat(turns[0]?.at, turns.at(-1)?.at)
+    .map((time) => Date.parse(time ?? ''))
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b)
+    .map((time) => new Date(time).toISOString());
+  const opening = turns.find((turn) => turn.role === 'user') ?? turns[0];
+  const firstPlaced = stored && (!placement.known || stored.projects.includes(placement.key));
+  const record = {
+    version: FORMAT_VERSION,
+    ...links,
+    kind: draft.kind,
+    agent: draft.agent,
+    nativeId: draft.nativeId,
+    source: draft.source,
+    title: oneLine(draft.title || kept?.title || (opening?.text.slice(0, 2000) ?? ''), 120) || 'Untitled',
+    cwd: draft.cwd ?? kept?.cwd,
+    branch: draft.branch ?? kept?.branch,
+    startedAt: times[0],
+    endedAt: times.at(-1),
+    date: times.at(-1) ?? stored?.date ?? new Date(now).toISOString(),
+    projects: firstPlaced ? stored.projects : [placement.key, ...(stored?.projects ?? [])],
+    projectName: firstPlaced ? stored.projectName : placement.name,
+    agentWritten: draft.agentWritten,
+    derivedFrom: draft.derivedFrom,
+    metadata: draft.metadata ?? kept?.metadata,
+    gist: '',
+    importance: draft.kind === 'session' && !links.parent ? importanceOf(turns) : 1,
+    files,
+    turns,
+  };
+  return { ...record, gist: extractGist(record), annotation: stored?.annotation };
+}
