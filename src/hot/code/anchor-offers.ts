@@ -1,0 +1,61 @@
+import type { Anchor, Role } from './anchors';
+import type { Offer } from './offers';
+import type { Activation } from './ranking/activation';
+import type { CallGraph } from './ranking/call-graph';
+import type { Clues } from './ranking/clues';
+import type { LineWorth } from './rungs';
+import { isWithin } from './structure/region';
+
+/** How much each kind of anchor deserves to be shown for its own sake. */
+const RELEVANCE: Record<Role, number> = {
+  selection: 0.3,
+  cursor: 0.8,
+  test: 0.9,
+  frame: 0.4,
+  diagnostic: 0.7,
+  edit: 0.35,
+  change: 0.05,
+  definition: 0.1,
+};
+/** Beside a failure, the place where the user happens to be counts for less. */
+const BYSTANDER = 0.25;
+const MAX_USES = 8;
+
+export function anchorOffers(anchors: Anchor[], clues: Clues): Offer[] {
+  return anchors.map(({ file, region, lines, role, strength, reason, time }) => {
+    const isBystander = clues.goal === 'fault' && (role === 'cursor' || role === 'definition');
+    const falloff = role === 'test' ? strength ** 3 : role === 'frame' ? strength ** 2 : strength;
+    const pointed = clues.probes.find((probe) => probe.region === region)?.lineWeights;
+    const reach = role === 'cursor' && !isBystander ? 12 : 2;
+    const worthOf: LineWorth = (line) => {
+      if (isWithin(line, lines)) return role === 'cursor' ? 2 : 8;
+      const distance = Math.min(Math.abs(line - lines[0]), Math.abs(line - lines[1]));
+      return role === 'test' ? (pointed?.get(line) ?? 0) ** 4 : 0.02 + Math.exp(-distance / reach);
+    };
+    const relevance = RELEVANCE[role] * falloff * (isBystander ? BYSTANDER : 1);
+    return { file, region, relevance, reason, time, worthOf, line: lines[0] };
+  });
+}
+
+/** What the code at the cursor directly uses. */
+export function useOffers(graph: CallGraph, clues: Clues, { direct }: Activation): Offer[] {
+  const used = new Map(
+    clues.probes.flatMap((probe) => graph.edgesFrom(probe)).map((edge) => [edge.region, edge]),
+  );
+  return [...used.values()]
+    .filter(({ reference, certainty }) => reference && certainty >= 0.5)
+    .map(({ file, region }): Offer => {
+      const worthOf: LineWorth = (line) => 1 / (5 + Math.abs(line - region.signature[0]));
+      const relevance = 0.15 * Math.sqrt(direct.get(region) ?? 0);
+      return {
+        file,
+        region,
+        relevance,
+        reason: 'used by the code at the cursor',
+        worthOf,
+        outlineValue: 0.5,
+      };
+    })
+    .sort((a, b) => b.relevance - a.relevance)
+    .slice(0, MAX_USES);
+}

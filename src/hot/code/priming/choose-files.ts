@@ -1,0 +1,153 @@
+import { searchTerms } from '../../../text/terms';
+import type { Clues } from '../ranking/clues';
+import type { Workspace } from '../workspace';
+import { distanceBetween, familyOf, folderOf, isSidePath, isTestPath, stemOf, topicOf } from './path-names';
+import type { Profile } from './profiles';
+
+/** How a file relates to the work, each from 0 to 1. */
+export interface FileTies {
+  /** It is named like the failing test's file. */
+  namesake: number;
+  imported: number;
+  coChange: number;
+  /** Its path shares words with the question or the test's name. */
+  pathWords: number;
+  /** It holds the rare words of the clues. */
+  fileWords: number;
+  open: number;
+}
+
+const MAX_PROFILED_FILES = 250;
+const MAX_PROFILED_BYTES = 3 * 2 ** 20;
+const MAX_PARSED_FILES = 10;
+const MAX_PARSED_BYTES = 450_000;
+
+export class FileChooser {
+  private readonly seeds: string[];
+  private readonly topics: string[];
+  private readonly wordScores = new Map<string, number>();
+  private partners = new Map<string, number>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly clues: Clues,
+  ) {
+    this.seeds = [...new Set(clues.probes.map(({ file }) => file.path))];
+    this.topics = this.seeds.filter(isTestPath).map(topicOf);
+  }
+
+  /** Skims the likeliest files, and parses the best of those. */
+  async parseBest(): Promise<void> {
+    const { workspace } = this;
+    this.partners = await workspace.changedWith(this.seeds.slice(0, 3));
+    const profiles = this.skim();
+    this.scoreWords(profiles);
+    const scored = [...profiles].map(([path, { size }]) => {
+      const { namesake, imported, coChange, pathWords, fileWords, open } = this.tiesOf(path);
+      const score = 2 * namesake + 0.7 * imported + coChange + pathWords + 3 * fileWords + open;
+      return { path, size, score: isTestPath(path) || isSidePath(path) ? score / 3 : score };
+    });
+    let bytes = 0;
+    for (const { path, size, score } of scored.sort((a, b) => b.score - a.score).slice(0, MAX_PARSED_FILES)) {
+      if (score > 0 && bytes < MAX_PARSED_BYTES && (await workspace.parse(path))) bytes += size;
+    }
+  }
+
+  tiesOf(path: string): FileTies {
+    const { workspace, seeds } = this;
+    const [seed] = seeds;
+    const isImported = seed !== undefined && workspace.importsOf(seed).includes(path);
+    return {
+      namesake: this.likeness(path),
+      imported: isImported ? 1 : seeds.some((from) => workspace.visibleFrom(from).has(path)) ? 0.5 : 0,
+      coChange: this.partners.get(path) ?? 0,
+      pathWords: this.pathWords(path),
+      fileWords: this.wordScores.get(path) ?? 0,
+      open: Number(workspace.tabs.has(path)),
+    };
+  }
+
+  private likeness(path: string): number {
+    if (isTestPath(path)) return 0;
+    const topic = topicOf(path);
+    const folder = topicOf(`${folderOf(path)}/index`);
+    let best = 0;
+    for (const wanted of this.topics) {
+      const overlaps =
+        Math.min(topic.length, wanted.length) > 3 && (topic.includes(wanted) || wanted.includes(topic));
+      best = Math.max(best, topic === wanted ? 1 : overlaps || folder === wanted ? 0.5 : 0);
+    }
+    return best;
+  }
+
+  private pathWords(path: string): number {
+    const terms = searchTerms(`${topicOf(path)} ${stemOf(path)}`);
+    return Math.max(
+      0,
+      ...terms.map((term) => this.clues.title.get(term) ?? (this.clues.code.get(term) ?? 0) / 2),
+    );
+  }
+
+  private skim(): Map<string, Profile> {
+    const { workspace, seeds } = this;
+    const families = new Set(seeds.flatMap((path) => familyOf(path) ?? []));
+    const hasQuestion = workspace.context.query.trim() !== '';
+    const [near = ''] = [...seeds, ...workspace.tabs.keys()];
+    const visible = new Set(seeds.flatMap((seed) => [...workspace.visibleFrom(seed)]));
+    const likely = workspace.listing.paths
+      .filter((path) => {
+        const family = familyOf(path);
+        return family && (families.has(family) || families.size === 0 || hasQuestion) && !isTestPath(path);
+      })
+      .map((path) => {
+        const ties =
+          2 * this.likeness(path) +
+          Number(visible.has(path)) +
+          this.pathWords(path) +
+          (this.partners.get(path) ?? 0);
+        return { path, prior: 4 * ties - distanceBetween(near, path) - (isSidePath(path) ? 8 : 0) };
+      })
+      .sort((a, b) => b.prior - a.prior)
+      .slice(0, MAX_PROFILED_FILES);
+
+    const profiles = new Map<string, Profile>();
+    let bytes = 0;
+    for (const path of new Set([
+      ...workspace.tabs.keys(),
+      ...workspace.parsed.keys(),
+      ...likely.map(({ path }) => path),
+    ])) {
+      const profile = bytes < MAX_PROFILED_BYTES ? workspace.profileOf(path) : undefined;
+      if (!profile) continue;
+      profiles.set(path, profile);
+      if (!workspace.tabs.has(path)) bytes += profile.size;
+    }
+    return profiles;
+  }
+
+  private scoreWords(profiles: Map<string, Profile>): void {
+    const { title, code, error, names, probes } = this.clues;
+    const entries = [...profiles].filter(([path]) => !this.seeds.includes(path) || !isTestPath(path));
+    const scores = new Float64Array(entries.length);
+    const credit = (weight: number, holds: (profile: Profile) => boolean): void => {
+      const holders: number[] = [];
+      entries.forEach(([, profile], i) => holds(profile) && holders.push(i));
+      const rarity = Math.log((entries.length + 1) / (holders.length + 0.5));
+      for (const i of holders) scores[i] = (scores[i] ?? 0) + weight * rarity;
+    };
+    for (const term of new Set([...title.keys(), ...code.keys(), ...error.keys()])) {
+      const weight = 1.5 * (title.get(term) ?? 0) + (code.get(term) ?? 0) + 0.5 * (error.get(term) ?? 0);
+      credit(weight, ({ terms }) => terms.has(term));
+    }
+    const used = probes
+      .slice(0, 2)
+      .flatMap(({ file, region }) => file.referencesOf(region).map(({ name }) => name));
+    for (const name of new Set([...names.keys(), ...used])) {
+      credit(1 + 3 * (names.get(name) ?? 0), ({ defines }) => defines.has(name));
+    }
+    // A long file holds many words by chance.
+    const adjusted = entries.map(([, { terms }], i) => (scores[i] ?? 0) / (200 + terms.size) ** 0.3);
+    const best = Math.max(1e-9, ...adjusted);
+    entries.forEach(([path], i) => this.wordScores.set(path, (adjusted[i] ?? 0) / best));
+  }
+}

@@ -1,0 +1,128 @@
+import { dirname } from 'node:path';
+import type { CodeContext } from './context';
+import { CoChange } from './priming/co-change';
+import { resolveImport } from './priming/imports';
+import { Listing, listFiles } from './priming/listing';
+import { folderOf, isFolderEntry, isFolderScoped, isTestPath, familyOf } from './priming/path-names';
+import { ProfileCache, type Profile } from './priming/profiles';
+import { SourceCache } from './structure/source-cache';
+import type { SourceFile } from './structure/source-file';
+
+const MAX_TABS = 50;
+const MAX_VISIBLE_FILES = 120;
+
+/** What outlives one ranking. None of it changes a result: it only saves work. */
+export class Caches {
+  readonly sources = new SourceCache();
+  readonly profiles = new ProfileCache();
+  readonly coChange = new CoChange();
+  listing?: { key: string; value: Listing };
+  readonly imports = new WeakMap<Profile, { listing: Listing; paths: string[] }>();
+}
+
+/** The workspace as one ranking sees it. */
+export class Workspace {
+  /** The files parsed so far, in the order in which they were asked for. */
+  readonly parsed = new Map<string, SourceFile>();
+  /** Open files, the most recently used first, each with the time of that use. */
+  readonly tabs = new Map<string, number | undefined>();
+  private readonly profiles = new Map<string, Profile | undefined>();
+  private readonly visible = new Map<string, Set<string>>();
+  private listed?: Listing;
+
+  constructor(
+    readonly context: CodeContext,
+    private readonly caches: Caches,
+  ) {
+    const tabs = (context.snapshot.tabs ?? [])
+      .map((tab) => ({ tab, time: tab.active ? context.now : timeOf(tab.lastActiveAt) }))
+      .sort((a, b) => Number(b.tab.active ?? 0) - Number(a.tab.active ?? 0) || (b.time ?? 0) - (a.time ?? 0));
+    for (const { tab, time } of tabs.slice(0, MAX_TABS)) {
+      const path = context.files.display(tab.path);
+      if (!this.tabs.has(path)) this.tabs.set(path, time);
+    }
+  }
+
+  async parse(path: string): Promise<SourceFile | undefined> {
+    const { files } = this.context;
+    const document = files.read(path);
+    if (!document) return undefined;
+    const file =
+      this.parsed.get(document.path) ?? (await this.caches.sources.get(document, files.tabOf(path)));
+    this.parsed.set(document.path, file);
+    return file;
+  }
+
+  profileOf(path: string): Profile | undefined {
+    if (!this.profiles.has(path)) {
+      const { files, snapshot } = this.context;
+      this.profiles.set(
+        path,
+        this.caches.profiles.get(files, path, this.tabs.has(path), snapshot.diskRevision),
+      );
+    }
+    return this.profiles.get(path);
+  }
+
+  /** Without priming, only the open files. */
+  get listing(): Listing {
+    return (this.listed ??= this.context.signals.priming
+      ? this.listDisk()
+      : new Listing([...this.tabs.keys()]));
+  }
+
+  importsOf(path: string): string[] {
+    const profile = this.profileOf(path);
+    if (!profile) return [];
+    const { listing } = this;
+    const cached = this.caches.imports.get(profile);
+    if (cached?.listing === listing) return cached.paths;
+    const paths = [...new Set(profile.imports.flatMap((target) => resolveImport(path, target, listing)))];
+    this.caches.imports.set(profile, { listing, paths });
+    return paths;
+  }
+
+  /** The files whose names a file can use: its package, its imports, and what those pass on. */
+  visibleFrom(path: string): Set<string> {
+    let found = this.visible.get(path);
+    if (found) return found;
+    found = new Set(this.importsOf(path));
+    for (const imported of found) {
+      if (found.size >= MAX_VISIBLE_FILES) break;
+      const passesOn = isFolderEntry(imported) || (this.profileOf(imported)?.defines.size ?? 1) === 0;
+      if (passesOn) for (const next of this.importsOf(imported)) found.add(next);
+    }
+    const isTest = isTestPath(path);
+    for (const sibling of this.listing.inFolder(folderOf(path))) {
+      if (found.size >= MAX_VISIBLE_FILES) break;
+      const isShared = isFolderScoped(path)
+        ? !isTestPath(sibling)
+        : isTest && /conftest|helper/.test(sibling);
+      if (isShared && familyOf(sibling) === familyOf(path)) found.add(sibling);
+    }
+    this.visible.set(path, found);
+    return found;
+  }
+
+  async changedWith(paths: string[]): Promise<Map<string, number>> {
+    const { files, snapshot, signals, useGit } = this.context;
+    if (!useGit || !signals.coChange || files.roots.length === 0) return new Map();
+    return this.caches.coChange.partnersOf(files.root, paths, snapshot.git?.head ?? snapshot.diskRevision);
+  }
+
+  private listDisk(): Listing {
+    const { files, snapshot, failures } = this.context;
+    const [near] = [...(failures[0]?.frames ?? []).map(({ path }) => path), ...this.tabs.keys()];
+    const origin = near === undefined ? files.root : dirname(files.absolute(near));
+    const key = [snapshot.diskRevision, origin, ...files.roots].join('\0');
+    if (snapshot.diskRevision === undefined || this.caches.listing?.key !== key) {
+      this.caches.listing = { key, value: listFiles(files, origin) };
+    }
+    return this.caches.listing.value;
+  }
+}
+
+export function timeOf(iso: string | undefined): number | undefined {
+  const time = Date.parse(iso ?? '');
+  return Number.isNaN(time) ? undefined : time;
+}
