@@ -1,4 +1,5 @@
 import type { SessionDraft } from '../session';
+import type { Database } from './database';
 import type { Json } from './json';
 
 /** The file being read, and where its results go. */
@@ -26,6 +27,12 @@ export interface LinesFormat {
 export interface ValueFormat {
   recognises(value: unknown): boolean;
   read(value: unknown, source: Source): void;
+}
+
+/** A SQLite database. Reading pauses after each session, so that it can be passed on. */
+export interface DatabaseFormat {
+  recognises(tables: Set<unknown>): boolean;
+  read(database: Database, source: Source, tables: Set<unknown>): AsyncIterable<void>;
 }
 
 /** A text file, read line by line. */

@@ -2,8 +2,11 @@ import { type Dirent, statSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 
-const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
-const CANDIDATE = /\.(jsonl?|ndjson|zst|db|vscdb|sqlite3?|md|mdx|markdown|txt|text|rst|adoc)$|^[^.]+$/i;
+/** The last two are where agents put the full output of their tools. */
+const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', 'tool-results', 'agent-tools']);
+/** Formats are told by content, so only what is plainly code, media or a database's side file is passed over. */
+const CANDIDATE =
+  /(?<!\.(?:[cm]?[jt]sx?|py|go|rs|java|[ch]|css|html|map|lock|png|jpe?g|gif|svg|pdf|zip|gz|wasm)|-(?:wal|shm|journal))$/i;
 
 /** The file itself, or the files under a folder that could be transcripts or documents. */
 export async function* listSources(path: string): AsyncGenerator<string> {

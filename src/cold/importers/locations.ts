@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { findProject } from '../../base/project';
 import { decodeText } from '../../text/decode';
 import { object, parseJson, string } from './json';
 
@@ -40,7 +41,56 @@ export function stem(path: string): string {
   return basename(path).replace(/(\.(jsonl?|zst|md|txt|messages))+$/i, '');
 }
 
-/** The name that several agents give to a folder's store: every other character becomes a dash. */
-export function slugOf(folder: string): string {
-  return folder.replace(/[^a-zA-Z0-9]/g, '-');
+/** The folder that one of VS Code's `workspaceStorage` folders belongs to. */
+export function workspaceFolderOf(storage: string): string | undefined {
+  const { folder, workspace } = object(readSideJson(join(storage, 'workspace.json')));
+  const file = localPath(workspace);
+  if (!file) return localPath(folder);
+  const first = /"path"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(readSideText(file) ?? '')?.[1];
+  const path = string(first && parseJson(first)) ?? '.';
+  return isAbsolute(path) ? path : join(dirname(file), path);
+}
+
+/** For a session that names no folder: one that holds a file of it, and is on this machine. */
+export function folderOfFiles(files: Iterable<string>): string | undefined {
+  // Agents keep plans and scratch files in hidden folders of their own.
+  const folders = [...files]
+    .filter((file) => isAbsolute(file) && !file.includes(`${sep}.`))
+    .map((file) => dirname(file));
+  return folders.slice(0, 20).find((folder) => existsSync(folder) && findProject(folder).gitDir);
+}
+
+/** A path as agents put it in a folder's name. They differ in punctuation, so only the words are kept. */
+export function slugOf(path: string): string {
+  return path
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean)
+    .join('-');
+}
+
+/** The existing folders that a slug can stand for. It cannot be decoded, so it is matched against the disk. */
+export function foldersWithSlug(name: string, listings = new Map<string, string[]>()): string[] {
+  const search = (folder: string, rest: string): string[] => {
+    if (!rest) return [folder];
+    if (!listings.has(folder)) listings.set(folder, namesIn(folder));
+    return (listings.get(folder) ?? []).flatMap((entry) => {
+      const slug = slugOf(entry);
+      return slug && `${rest}-`.startsWith(`${slug}-`)
+        ? search(join(folder, entry), rest.slice(slug.length + 1))
+        : [];
+    });
+  };
+  const slug = slugOf(name);
+  if (!slug) return [];
+  return sep === '/' ? search('/', slug) : search(`${slug[0]}:\\`, slug.slice(2));
+}
+
+/** The names in a folder, sorted, or none if it cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
 }

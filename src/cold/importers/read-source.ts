@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { describeCause } from '../../base/errors';
 import { detectEncoding } from '../../text/decode';
 import type { Problem, SessionDraft } from '../session';
 import { readLines, readStart, toText } from './bytes';
+import { openDatabase } from './database';
 import type { Source } from './format';
-import { TEXT_FORMATS } from './formats';
+import { DATABASE_FORMATS, TEXT_FORMATS } from './formats';
 import { type Reading, readJsonLines, readJsonValue } from './read-json';
 
 /**
@@ -42,6 +44,7 @@ async function* readByContent(source: Source): Reading {
   // Opening a pipe would wait for ever.
   if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
   const bytes = await readStart(source.path);
+  if (bytes.toString('latin1', 0, 16) === 'SQLite format 3\0') return yield* readDatabase(source);
   const start = bytes.toString().trimStart();
   if (!start) return true;
   if (/^(\{\s*["}]|\[\s*[{\]])/.test(start)) {
@@ -60,4 +63,26 @@ async function* readByContent(source: Source): Reading {
   }
   reader.finish();
   return true;
+}
+
+async function* readDatabase(source: Source): Reading {
+  const notes: string[] = [];
+  const database = await openDatabase(source.path, (note) => notes.push(note));
+  try {
+    const tables = new Set(
+      database.all(`SELECT name FROM sqlite_master WHERE type = 'table'`).map((row) => row.name),
+    );
+    const format = DATABASE_FORMATS.find((one) => one.recognises(tables));
+    if (!format) return false;
+    for (const note of notes) source.report(note);
+    for await (const pause of format.read(database, source, tables)) {
+      yield pause;
+      // Queries block, so a request to cancel arrives only here.
+      await setImmediate();
+      source.signal?.throwIfAborted();
+    }
+    return true;
+  } finally {
+    database.close();
+  }
 }

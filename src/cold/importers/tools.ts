@@ -59,7 +59,15 @@ export function describeCall(toolName: string, rawInput: unknown): Action {
     return { type: 'speech', text: questions.join('\n'), isQuestion: true };
   }
   if (NOISE.test(name)) return { type: 'ignored' };
-  const subject = string(input.query, input.url, input.title, input.description, input.name, input.prompt);
+  const subject = string(
+    input.query,
+    input.search_term,
+    input.url,
+    input.title,
+    input.description,
+    input.name,
+    input.prompt,
+  );
   return { type: 'other', summary: subject ? `${toolName}: ${subject}` : toolName };
 }
 

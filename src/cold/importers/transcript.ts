@@ -5,7 +5,7 @@ import { clip } from './clip';
 import type { Source } from './format';
 import { toolOutput, userSpeech } from './harness';
 import { isoTime } from './json';
-import { stem } from './locations';
+import { folderOfFiles, stem } from './locations';
 import { commandTurn, editTurn, type ToolResult } from './tool-turns';
 import type { Action } from './tools';
 
@@ -37,7 +37,7 @@ export class Transcript {
   isSubagent = false;
   private slots: Slot[] = [];
   private readonly calls = new Map<string, Slot>();
-  private files = new Set<string>();
+  files = new Set<string>();
   private at?: string;
   private key?: string;
   private keyUses = 0;
@@ -47,7 +47,7 @@ export class Transcript {
   private part = 1;
 
   constructor(
-    private readonly agent: string,
+    readonly agent: string,
     private readonly source: Source,
   ) {}
 
@@ -130,6 +130,7 @@ export class Transcript {
         source: this.source.path,
         title: title && this.part > 1 ? `${title} (part ${this.part})` : title,
         ...about,
+        cwd: about.cwd ?? folderOfFiles(this.files),
         startedAt: this.startedAt,
         endedAt: this.endedAt,
         turns,

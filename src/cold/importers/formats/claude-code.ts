@@ -1,17 +1,13 @@
 import { hunksDiff } from '../edits';
 import type { LinesFormat, RecordReader, Source } from '../format';
-import { elementText, userSpeech } from '../harness';
 import { dig, isObject, type Json, object, objects, string, textOf } from '../json';
 import { stem } from '../locations';
-import { commandAction, describeCall } from '../tools';
+import { describeCall } from '../tools';
 import { Transcript } from '../transcript';
+import { addPrompt, isHarnessMessage, summaryIn } from './claude-prompts';
 
 const AGENT = 'claude-code';
 const MAX_REMEMBERED_IDS = 200_000;
-const HARNESS_MESSAGE =
-  /^(\[Request interrupted|\w+ hook (feedback|blocking error)|Caveat: The messages below|Base directory for this skill|Unknown (slash command|skill):|\[Image: (source|original)|Continue from where you left off\.$|Tool loaded\.$)/;
-const COMPACTION_START = 'This session is being continued from a previous conversation';
-const PLAN_START = 'Implement the following plan:';
 const REFUSAL =
   /^(The user doesn't want to|\[Request interrupted|Permission (to use|for this)|<tool_use_error>)/;
 /** Side conversations that the harness starts for its own ends. */
@@ -119,29 +115,9 @@ function addUserRecord(transcript: Transcript, record: Json): void {
     if (block.type === 'tool_result') addResult(transcript, block, object(record.toolUseResult));
     if (block.type === 'text') texts.push(textOf(block));
   }
-  const text = texts.filter((one) => !HARNESS_MESSAGE.test(one)).join('\n');
-  if (record.isCompactSummary || text.startsWith(COMPACTION_START)) transcript.compaction(summaryIn(text));
+  const text = texts.filter((one) => !isHarnessMessage(one)).join('\n');
+  if (record.isCompactSummary) transcript.compaction(summaryIn(text));
   else if (text && isFromUser(record)) addPrompt(transcript, text);
-}
-
-function addPrompt(transcript: Transcript, text: string): void {
-  if (text.startsWith('<bash-input>')) {
-    transcript.call('typed', commandAction(elementText(text, 'bash-input')));
-  } else if (text.startsWith('<bash-stdout>')) {
-    const output = ['bash-stdout', 'bash-stderr'].map((tag) => elementText(text, tag) ?? '').join('\n');
-    transcript.result('typed', { output });
-  } else if (text.startsWith('<command-')) {
-    // Built-in commands, which name themselves first, only count when they carry a sentence.
-    const words = elementText(text, 'command-args')?.trim() ?? '';
-    const isRequest = text.startsWith('<command-message>') || words.includes(' ');
-    if (isRequest) transcript.user(`${elementText(text, 'command-name') ?? ''} ${words}`);
-  } else if (text.startsWith(PLAN_START)) {
-    // The user approved the plan, but the agent wrote it.
-    const plan =
-      text.slice(PLAN_START.length).split('\nIf you need specific details from before')[0]?.trim() ?? '';
-    transcript.user(`${PLAN_START} ${plan.split('\n', 1)[0]?.replace(/^#+ /, '')}`);
-    transcript.assistant(plan);
-  } else if (!HARNESS_MESSAGE.test(userSpeech(text))) transcript.user(text);
 }
 
 function addResult(transcript: Transcript, block: Json, details: Json): void {
@@ -168,13 +144,4 @@ function addResult(transcript: Transcript, block: Json, details: Json): void {
   });
   if (refused)
     transcript.user(/the user said:\n([^]*)/.exec(text)?.[1]?.split('\n\nNote: The user')[0] ?? '');
-}
-
-function summaryIn(text: string): string {
-  const start = text.search(/^Summary:/m);
-  const body =
-    start >= 0 ? text.slice(start + 'Summary:'.length) : text.replace(/^This session is being.*/, '');
-  return (
-    body.split(/\n(?:If you need specific details from|(?:Please c|C)ontinue the conversation from)/)[0] ?? ''
-  );
 }
