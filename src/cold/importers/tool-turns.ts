@@ -1,3 +1,7 @@
+import { describeCommand } from '../../text/command-line';
+import { builtInExclusion, namesExcludedFile } from '../../text/exclusions';
+import { stripInjectedContext } from '../../text/injected';
+import { judgeRun } from '../../text/outcome';
 import type { Turn } from '../session';
 import { clip } from './clip';
 import type { FileEdit } from './edits';
@@ -19,19 +23,47 @@ export interface ToolResult {
 }
 
 export function commandTurn(fullLine: string, result: ToolResult = {}): Turn {
-  const line = clip(fullLine, MAX_COMMAND_LENGTH);
+  const written = excludedTarget(fullLine);
+  const line = written ? `… > ${written}` : clip(stripInjectedContext(fullLine), MAX_COMMAND_LENGTH);
   const { exitCode } = result;
-  const failed = exitCode === undefined ? result.isError === true : exitCode !== 0;
-  const excerpt = failed ? clip(toolOutput(result.output ?? ''), MAX_FAILURE_LENGTH) : '';
+  const excerpt = failureExcerpt(line, result);
   return {
     role: 'tool',
     text: excerpt ? `$ ${line}\n${excerpt}` : `$ ${line}`,
-    command: { line, failed, ...(exitCode !== undefined && { exitCode }) },
+    command: { line, failed: excerpt !== undefined, ...(exitCode !== undefined && { exitCode }) },
   };
 }
 
+/** Undefined unless the command failed. */
+function failureExcerpt(command: string, { output = '', exitCode, isError }: ToolResult): string | undefined {
+  // Most commands look around and succeed. Their output need not be read at all.
+  const looksFine = !exitCode && !isError;
+  if (
+    looksFine &&
+    (!output || (exitCode === 0 && !/[|;\n]|&$/.test(command)) || describeCommand(command).kind === 'other')
+  ) {
+    return undefined;
+  }
+  const { outcome, analysis } = judgeRun({
+    command,
+    exitCode: exitCode ?? (isError ? 1 : undefined),
+    output: toolOutput(output),
+  });
+  if (outcome !== 'failed') return undefined;
+  const printsExcluded = namesExcludedFile(command, '/', { reasonFor: builtInExclusion });
+  return printsExcluded ? '' : analysis.excerptByCharacters(MAX_FAILURE_LENGTH);
+}
+
+/** The excluded file that a command redirects into. Such a command often spells out the file's content. */
+function excludedTarget(command: string): string | undefined {
+  const targets = command.matchAll(/(?:>|\btee (?:-a )?) ?["']?([\w./\\~$-]{1,300})/g);
+  return [...targets]
+    .map(([, path = '']) => path)
+    .find((path) => /\.|id_|credentials/.test(path) && builtInExclusion(path));
+}
+
 export function editTurn({ path, diff }: FileEdit, madeDiff?: string): Turn {
-  const text = madeDiff ?? diff?.();
+  const text = builtInExclusion(path) ? undefined : (madeDiff ?? diff?.());
   return {
     role: 'tool',
     text: `Edited ${path}`,

@@ -16,6 +16,8 @@ const MAX_FILES = 2000;
 /** A session that keeps more than this is stored in parts, which bounds the memory that any transcript needs. */
 const MAX_PART_LENGTH = 4_000_000;
 const TURN_OVERHEAD = 100;
+/** Question tools report `"question"="answer"` pairs inside a sentence of their own. */
+const QUOTED_ANSWER = /"="([^]{1,2000}?)"(?=, "|\. You can|\.?$)/g;
 
 type About = Partial<
   Pick<SessionDraft, 'nativeId' | 'parentNativeId' | 'title' | 'cwd' | 'branch' | 'metadata'>
@@ -199,8 +201,9 @@ export class Transcript {
       this.fill(slot, [{ role: 'tool', text: text.trim() }]);
     }
     if (action.type === 'speech' && result.output && !result.isError) {
-      // Formats that can tell the user's own words in an answer add them with `user` instead.
-      this.fill(slot, [{ role: 'tool', text: clip(toolOutput(result.output).trim(), MAX_REPORT_LENGTH) }]);
+      const output = clip(toolOutput(result.output).trim(), MAX_REPORT_LENGTH);
+      const answers = [...output.matchAll(QUOTED_ANSWER)].map(([, answer]) => answer).join('\n');
+      this.fill(slot, [answers ? { role: 'user', text: answers } : { role: 'tool', text: output }]);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { digest } from '../../../base/hash';
 import { replacementDiff, searchReplaceDiff } from '../edits';
 import type { Source, TextFormat } from '../format';
@@ -67,7 +67,7 @@ class AiderReader {
 
   private openTranscript(): Transcript {
     const transcript = new Transcript('aider', this.source);
-    transcript.about.cwd = dirname(this.source.path);
+    if (basename(this.source.path).startsWith('.aider')) transcript.about.cwd = dirname(this.source.path);
     this.lastPrompt = '';
     return transcript;
   }
@@ -141,7 +141,7 @@ function splitReply(reply: string[], edited: string[]): { prose: string; diffs: 
       prose.push(entry);
       continue;
     }
-    if (!namesItself && !/\s/.test(path)) prose.pop();
+    if (namesItself) prose.push(path);
     const diff = isReplacement ? searchReplaceDiff(lines.join('\n')) : replacementDiff('', lines.join('\n'));
     diffs.set(path, diffs.has(path) ? `${diffs.get(path)}\n${diff}` : diff);
   }

@@ -9,8 +9,8 @@ import { Transcript } from '../transcript';
 const DENIED = 0;
 const SKIPPED = 5;
 /** The editor draws an edit inside a fence of its own, which the saved prose still has. */
-const LONE_FENCE_AT_END = /(^|\n)`{3,}\w*\n?$/;
-const LONE_FENCE_AT_START = /^\n?`{3,}(\n|$)/;
+const LONE_FENCE_AT_END = /(^|\n)`{3,}\w*$/;
+const LONE_FENCE_AT_START = /^`{3,}(\n|$)/;
 
 /** A saved or exported session of VS Code's chat. */
 export const copilotChat: ValueFormat = {
@@ -69,13 +69,14 @@ function addResponse(transcript: Transcript, request: Json): void {
   let prose = '';
   let followsEdit = false;
   const flush = (precedesEdit = false): void => {
+    prose = prose.trim();
     if (followsEdit) prose = prose.replace(LONE_FENCE_AT_START, '');
     transcript.assistant(precedesEdit ? prose.replace(LONE_FENCE_AT_END, '') : prose);
     prose = '';
     followsEdit = precedesEdit;
   };
   for (const one of parts) {
-    const part = isObject(one) ? one : { value: one };
+    const part: Json = isObject(one) ? one : { value: one };
     if (part.kind === undefined || part.kind === 'markdownContent' || part.kind === 'markdownVuln') {
       prose += string(part.value, dig(part, 'content', 'value')) ?? '';
       transcript.about.cwd ??= localPath(part.baseUri)?.replace(/(?<=.)\/$/, '');

@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { findProject } from '../../../base/project';
+import { builtInExclusion } from '../../../text/exclusions';
 import { stripInjectedContext } from '../../../text/injected';
 import { clip } from '../clip';
 import type { TextFormat } from '../format';
@@ -9,7 +11,7 @@ const MAX_LENGTH = 4_000_000;
 
 /** Any text could be a document, so this is the one format that goes by the file's name. */
 export const document: TextFormat = {
-  recognises: (_start, path) => DOCUMENT_NAME.test(basename(path)),
+  recognises: (_start, path) => DOCUMENT_NAME.test(basename(path)) && !builtInExclusion(path),
   open(source) {
     const lines: string[] = [];
     let length = 0;
@@ -30,7 +32,7 @@ export const document: TextFormat = {
           nativeId: path,
           source: source.path,
           title: titleOf(text) ?? basename(path),
-          cwd: dirname(path),
+          cwd: findProject(dirname(path)).gitDir && dirname(path),
           startedAt: at,
           endedAt: at,
           turns: [{ role: 'user', text }],

@@ -48,8 +48,14 @@ export const opencodeDatabase: DatabaseFormat = {
             .all(`SELECT * FROM ${table} WHERE ${column} = ? ORDER BY ${order}`, string(id) ?? '')
             .map(({ data, ...row }) => ({ ...row, ...embedded(data) }))
         : [];
-    for (const session of database.all('SELECT * FROM session')) {
-      const transcript = openTranscript(session, source);
+    const sessions = database.all('SELECT * FROM session');
+    const ids = new Set(sessions.map((session) => session.id));
+    for (const session of sessions) {
+      // Subagents are deleted with their parent, so a session without one stands by itself.
+      const transcript = openTranscript(
+        ids.has(session.parent_id) ? session : { ...session, parent_id: null },
+        source,
+      );
       const messages = rowsOf('message', 'session_id', session.id, 'time_created, id');
       for (const message of messages)
         addMessage(transcript, message, rowsOf('part', 'message_id', message.id, 'id'));
