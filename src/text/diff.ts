@@ -103,19 +103,21 @@ function readHunkBody(lines: string[], from: number, header: RegExpExecArray, fi
   const columns = (header[1] ?? '@@').length - 1;
   let oldLeft = Number(header[2] ?? 1);
   let newLeft = Number(header[4] ?? 1);
+  const furthestEnd = from + oldLeft + newLeft;
+  let isCountable = true;
   let i = from;
   for (; i < lines.length; i++) {
     const line = lines[i] ?? '';
     if (line.startsWith('\\ ')) continue;
+    if (GIT_HEADER.test(line) || HUNK_HEADER.test(line)) break;
     const signs = line.slice(0, columns);
     const isComplete = oldLeft <= 0 && newLeft <= 0;
     if (isComplete && !(columns > 1 && /^[ -]*-[ -]*$/.test(signs))) break;
-    if (GIT_HEADER.test(line) || HUNK_HEADER.test(line)) break;
-    // A terminal may wrap a line, and a word diff has no signs: such lines belong to the hunk if it goes on.
-    if (!/^[ +-]*$/.test(signs)) {
-      if (lines.slice(i + 1, i + 4).some((next) => /^[ +-]|^\w+=/.test(next)) || /\[-|\{\+/.test(line))
-        continue;
-      break;
+    // A word diff has no signs to count. Taking too much is safer than showing part of an excluded file.
+    isCountable &&= /^[ +-]*$/.test(signs);
+    if (!isCountable) {
+      if (i >= furthestEnd || startsPlainDiff(lines, i)) break;
+      continue;
     }
     const isRemoved = signs.includes('-');
     if (isRemoved) file.removed++;

@@ -9,13 +9,15 @@ const TRAILING_NEGATION =
   /\b(?:forbidden|banned|deprecated|discouraged|prohibited|(?:is|are)(?: not|n['’]t) (?:allowed|used)|be avoided)\b/i;
 const TURN = new RegExp(`(${NEGATION.source}|\\b(?:over|before|after|unless|except)\\b)`, 'i');
 const CLAUSE_BREAK = /[;:—(]| - |\bbut\b|(?:,|\band) (?=(?:always|use|prefer)\b)/i;
-const CHOICE = /\b(?:us(?:e|es|ing)|prefer\w*|stack|libraries)\b/i;
+const CHOICE = /\b(?:us(?:e|es|ed|ing)|import|prefer\w*|avoid\w*|banned|instead of|stack|libraries)\b/i;
+const CONDITION = /\b(?:only (?:in|for|on)|unless|except|if|when|sometimes)\b/i;
 /** A statement that says much more than a rule probably says something narrower. */
 const MIN_COVERAGE = 0.4;
 
 interface Statement {
   claims: Set<string>;
   isChoice: boolean;
+  isConditional: boolean;
 }
 
 /** What an agent's own instruction files already say. In doubt it says no: a repeat costs only tokens. */
@@ -38,6 +40,7 @@ export class KnownStatements {
         this.#statements.push({
           claims: claimsOf(sentence, isNegated),
           isChoice: CHOICE.test(sentence) || CHOICE.test(context),
+          isConditional: CONDITION.test(sentence),
         });
       }
     }
@@ -48,7 +51,10 @@ export class KnownStatements {
     return sentencesOf(rule).every((sentence) => {
       const wanted = claimsOf(sentence, false);
       return this.#statements.some(
-        ({ claims }) => wanted.size >= claims.size * MIN_COVERAGE && includesAll(claims, wanted),
+        ({ claims, isConditional }) =>
+          isConditional === CONDITION.test(sentence) &&
+          wanted.size >= claims.size * MIN_COVERAGE &&
+          includesAll(claims, wanted),
       );
     });
   }
@@ -56,8 +62,8 @@ export class KnownStatements {
   statesLibrary(name: string, stance: 'preferred' | 'avoided'): boolean {
     const wanted = claimsOf(name, stance === 'avoided');
     return this.#statements.some(
-      ({ claims, isChoice }) =>
-        (isChoice || stance === 'avoided') && claims.size <= wanted.size + 6 && includesAll(claims, wanted),
+      ({ claims, isChoice, isConditional }) =>
+        isChoice && !isConditional && claims.size <= wanted.size + 6 && includesAll(claims, wanted),
     );
   }
 }
@@ -75,7 +81,12 @@ function claimsOf(sentence: string, isNegated: boolean): Set<string> {
   const claims = new Set<string>();
   let side = '';
   let previous = '';
-  for (const clause of sentence.split(CLAUSE_BREAK)) {
+  // `react-query` is not `react`, and C++ is not C#.
+  const named = sentence
+    .replace(/(?<=\w)[-.](?=\w)/g, '')
+    .replace(/(?<=\w)\+\+/g, 'pp')
+    .replace(/(?<=\w)#/g, 'sharp');
+  for (const clause of named.split(CLAUSE_BREAK)) {
     const isLabelled =
       side === 'not' && searchTerms(previous.replace(NEGATION, '')).every((term) => FILLER.has(term));
     side = isNegated || isLabelled || TRAILING_NEGATION.test(clause) ? 'not' : '';

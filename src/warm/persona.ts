@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { describeCause } from '../base/errors';
+import { digest } from '../base/hash';
 import { PRIORITY, type Item, type Skipped } from '../base/item';
 import type { CheckedLayer } from '../settings/resolve';
 import { normalizeNewlines } from '../text/decode';
@@ -145,7 +145,7 @@ function addRules(
       } = typeof entry === 'string' ? { text: entry } : entry;
       const { text, findings } = redact(normalizeNewlines(written).trim());
       if (!text) continue;
-      const id = `rule:${digest(oneLine(text, Infinity).toLowerCase().replace(/[.!]$/, ''))}`;
+      const id = `rule:${digest(oneLine(text, Infinity).toLowerCase().replace(/[.!]$/, ''), 10)}`;
       const conditions = [...new Set([...layerConditions(layer), ...languages, ...paths])];
       const meets = conditionMatcher(languages, paths, layer.folder ?? root);
       if (conditions.length > 0 && !files.some((file) => layerCovers(layer, file) && meets(file))) {
@@ -197,7 +197,7 @@ function addProfiles({ items, problems }: Persona, request: PersonaRequest): voi
         });
       } catch (error) {
         problems.push(
-          `The profile file ${gated(entry)} (${originOf(layer)}) was left out: ${describeCause(error)}.`,
+          `The profile file ${gated(entry)} (${originOf(layer)}) was left out: ${gated(describeCause(error))}.`,
         );
       }
     }
@@ -222,8 +222,4 @@ function skip(label: string, reason: string): Skipped {
 
 function gated(text: string, maxLength?: number): string {
   return oneLine(redact(text).text, maxLength);
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 10);
 }

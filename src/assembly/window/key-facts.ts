@@ -27,6 +27,8 @@ export const keyFacts: Summarizer = (segments, { maxTokens, tokenizer }) => {
     kept.add(fact);
     room -= cost;
   }
+  // The start of one sentence is still a way back to the originals.
+  if (kept.size === 0) return oneLine(facts[0]?.line ?? '', 2 * maxTokens);
   return facts
     .filter((fact) => kept.has(fact))
     .map(({ line }) => line)

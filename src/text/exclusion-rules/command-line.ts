@@ -13,6 +13,7 @@ const WRAPPER =
   /^(?:sudo|doas|time|env|command|nice|watch|timeout|xargs|docker|podman|kubectl|ssh|wsl|do|then|else|\{)$/;
 const SHELL = /^(?:(?:ba|z|da|fi)?sh|pwsh|powershell|cmd)$/;
 const GIT_PRINTER = /^(?:show|diff|blame|log|cat-file|grep)$/;
+const OPTION_WITH_VALUE = /^(?:--exclude(?:-dir)?|--glob|--regexp|-g|-out)$/;
 const MAX_LENGTH = 20_000;
 
 interface Command {
@@ -41,6 +42,7 @@ export function printedFiles(commandLine: string, cwd: string): { name: string; 
 
 function commandsOf(commandLine: string): Command[] {
   const text = commandLine
+    .replace(/<<-? ?(['"]?)(\w+)\1[^]*?(?:\n\2\b|$)/g, '')
     .replace(/\\\r?\n/g, ' ')
     .replace(/\r?\n/g, ' ; ')
     // These load a file into the environment without showing it.
@@ -93,13 +95,24 @@ function unwrap(words: string[]): string[] {
 
 function fileOperands(program: string, args: string[]): string[] {
   const operands = args.filter(
-    (arg, i) => !/^-|^\d*$/.test(arg) && !/^(?:--exclude(?:-dir)?|--glob|-g|-out)$/.test(args[i - 1] ?? ''),
+    (arg, i) => !arg.startsWith('-') && !OPTION_WITH_VALUE.test(args[i - 1] ?? ''),
   );
   if (PRINTER.test(program)) return operands;
-  if (FILTER.test(program)) return operands.slice(1);
+  if (FILTER.test(program)) return filterOperands(program, args);
   const subcommand = program === 'git' ? operands.findIndex((operand) => GIT_PRINTER.test(operand)) : -1;
   if (subcommand < 0 || operands[0] === 'commit') return [];
   return operands.slice(subcommand + 1).map((operand) => operand.replace(/^[^:]*:/, ''));
+}
+
+function filterOperands(program: string, args: string[]): string[] {
+  const takesValue = /^[jy]q$/.test(program) ? /^--arg$/ : /^-[ABCem]$/;
+  const operands = args.filter(
+    (arg, i) =>
+      !arg.startsWith('-') &&
+      ![takesValue, OPTION_WITH_VALUE].some((option) => option.test(args[i - 1] ?? '')),
+  );
+  const hasPatternOption = !/^[jy]q$/.test(program) && args.some((arg) => /^(?:-e|--regexp)/.test(arg));
+  return hasPatternOption ? operands : operands.slice(1);
 }
 
 function absolute(folder: string, name: string): string {

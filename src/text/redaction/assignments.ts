@@ -1,22 +1,29 @@
 import { isShouted, QUALIFIERS, secretName, wordsOf, type SecretName } from './names';
-import { eachMatch, matchAt, textBefore, type Span } from './span';
+import type { Detector } from './scanner';
+import { matchAt, textBefore, type Span } from './span';
 import { describesSecret, isLocation, isPlaceholder, looksGenerated } from './values';
 
 /** The end of a name that may be secret, where something could be assigned to it. */
 const NAME_END = new RegExp(
   '(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key|auth(?:orization)?|credentials?)' +
-    `(?:[_-]?(?:${QUALIFIERS}|v?\\d{1,2})){0,2}(?![\\w-])`,
-  'gi',
+    `(?:[_-]?(?:${QUALIFIERS})|_?v?\\d{1,2}){0,2}(?![\\w-])`,
+  'iy',
 );
 const TYPE = String.raw`(?:\??:[ ]?&?[\w.<>[\]|?' ]{1,30}?|[ ]string)[ ]=`;
 const SEPARATOR = new RegExp(
-  String.raw`(?:\\{0,3}["'\x60])?\]?(?:${TYPE}|[ \t]{0,40}(?:={1,3}>?|[:?]=|!==?|:(?!:)|\|\||\?\?|[,(>]))[ \t]{0,40}|[ \t]{1,40}`,
+  String.raw`(?:\\{0,3}["'\x60])?\]?(?:${TYPE}|[ \t]{0,40}(?:={1,3}>?|[:?]=|!==?|:(?!:)|\|\||\?\?|[,(>]))(?:\r?\n[+-]?[ \t]{1,40}(?=["'][^\s"']{1,4000}["'](?!:))|[ \t]{0,40})|[ \t]{1,40}`,
   'y',
 );
 /** Kubernetes and its like put the name in one field and the value in the next. */
 const VALUE_FIELD = /["']?,?\s{1,80}(?:[+-]\s{1,80})?["']?value["']?[ ]?[:=][ ]?/y;
 const OPENING_QUOTE = /(?:[bru@]|Some\()?(\\{0,3}["'`])/y;
-const BARE_VALUE = /(?:[^\s"'`\\]|\\(?![nrt"'\\])){1,8192}/y;
+/** A long value is judged by its start, which keeps a line full of names cheap. */
+const BARE_SAMPLE_LENGTH = 160;
+const BARE_VALUE = new RegExp(
+  String.raw`(?:[^\s"'\x60\\\x1b]|\\(?![nrt"'\\]|u00)){1,${BARE_SAMPLE_LENGTH}}`,
+  'y',
+);
+const REST_OF_VALUE = /[^\s"'`\\&;,<\x1b]*/y;
 const MAX_VALUE_LENGTH = 8192;
 const CODE_WORD =
   /^(?:str|string|text|bytes?|bool|boolean|int|number|any|unknown|never|object|varchar|char|value|val|input|data|await|new|this|self|args?|pw|pwd|pass|env|config|option|options)$/i;
@@ -30,8 +37,11 @@ interface Assignment extends SecretName {
 }
 
 /** Values of variables, fields, flags, headers and query parameters whose names say that they are secret. */
-export function findAssignments(text: string, spans: Span[]): void {
-  eachMatch(text, NAME_END, (match) => {
+export const assignments: Detector = {
+  starts: ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential'],
+  pattern: NAME_END,
+  read(match, spans) {
+    const text = match.input;
     const nameEnd = match.index + match[0].length;
     const field = matchAt(text, VALUE_FIELD, nameEnd);
     const separator = (field ?? matchAt(text, SEPARATOR, nameEnd))?.[0];
@@ -41,17 +51,17 @@ export function findAssignments(text: string, spans: Span[]): void {
     const isSpaced = separator.trim() === '';
     if (isSpaced && !name.startsWith('-') && !isShouted(name) && !name.includes('_') && name !== 'password')
       return;
+    if (name === 'PASS' && !separator.includes('=')) return;
     const secret = secretName(name);
     if (!secret) return;
     const lead = textBefore(text, nameStart, 80);
     if (field && !/(?:name|key)["']?[ ]?[:=][ ]?["']?$/i.test(lead)) return;
     const assignment = { ...secret, name, lead, separator: field ? ': ' : separator };
     const span = readValue(text, nameEnd + separator.length, assignment);
-    if (!span) return;
-    spans.push(span);
-    NAME_END.lastIndex = span.end;
-  });
-}
+    if (span) spans.push(span);
+    return span?.end;
+  },
+};
 
 function startOfName(text: string, from: number): number {
   let start = from;
@@ -68,11 +78,14 @@ function readValue(text: string, from: number, assignment: Assignment): Span | u
   const start = from + (opening?.[0].length ?? 0);
   const value = opening ? quotedValue(text, start, opening[1] ?? '') : bareValue(text, start, assignment);
   if (!value || isPlaceholder(value) || value.startsWith('-----BEGIN')) return undefined;
+  const isSample = !opening && value.length >= BARE_SAMPLE_LENGTH - 4;
   const end = start + value.length;
   const isSecret = opening
     ? isSecretLiteral(value, assignment)
     : isSecretBareValue(value, text.slice(end, end + 4), assignment);
-  return isSecret ? { start, end, kind: assignment.kind } : undefined;
+  if (!isSecret) return undefined;
+  const rest = isSample ? (matchAt(text, REST_OF_VALUE, end)?.[0] ?? '') : '';
+  return { start, end: end + rest.length, kind: assignment.kind };
 }
 
 /** Up to the closing quote. Without one, the text was cut off or the quote closed something else. */

@@ -1,72 +1,123 @@
-import { eachMatch, endOfMatch, matchAt, textBefore, type Span } from './span';
+import type { Detector } from './scanner';
+import { endOfMatch, matchAt, textBefore } from './span';
 import { isPlaceholder, looksGenerated } from './values';
 
-const URL_USER = /:\/\/([^\s/?#@:"'`<>\\]{0,200})(?::([^\s/"'`<>\\]{1,400}))?@(?=[\w[$%{-])/g;
-const SIGNED_URL = /[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature|key)=([\w%+/=-]{16,2000})/g;
-const SCHEME = /(?:[Bb]earer|[Bb]asic|[Tt]oken|Bot|ApiKey|Negotiate|NTLM) ([\w.~+/:-]{6,8192}={0,2})/g;
-const COOKIE_HEADER = /[Cc]ookie\\?["']?: ?\\?["']?(?=[\w.-]{1,80}=)/g;
 const COOKIE = /([\w.-]{1,80})=([^\s;"'\\]{0,4096})(?:; ?)?/y;
-const SHORT_FLAG = / (-u|--user|--proxy-user|-p|-a)([ =]?)(\\?["']|)([^\s"'\\]{1,400})/g;
-const SQL_PASSWORD = /(?:IDENTIFIED BY|identified by|with password) '([^'\r\n]{1,200})(?=')/g;
 
-/** Secrets that are known by their place in a URL, a header or a command line. */
-export function findCredentials(text: string, spans: Span[]): void {
-  eachMatch(text, URL_USER, ({ index, 0: whole, 1: user = '', 2: password }) => {
+/** A detector whose pattern ends with the secret, as its last group. */
+function endingInSecret(
+  kind: string,
+  starts: string[],
+  pattern: RegExp,
+  isSecret: (value: string) => boolean,
+): Detector {
+  return {
+    starts,
+    pattern,
+    read(match, spans) {
+      const value = match.at(-1) ?? '';
+      if (!isPlaceholder(value) && isSecret(value)) spans.push(endOfMatch(match, value, kind));
+    },
+  };
+}
+
+const urlUser: Detector = {
+  starts: ['://'],
+  pattern: /:\/\/([^\s/?#:"'`<>\\]{0,200}?)(?::([^\s/"'`<>\\]{1,2000}))?@(?=[\w[$%{-])/y,
+  read({ index, 0: whole, 1: user = '', 2: password }, spans) {
     const end = index + whole.length - 1;
     if (password && password !== 'x-oauth-basic') {
       const isExample = /^(?:pass|password|pwd|token)$/i.test(password) || isPlaceholder(password);
-      if (!isExample) spans.push({ start: end - password.length, end, kind: 'password' });
+      const isPort = /^\d+[?#,]/.test(password);
+      if (!isExample && !isPort) spans.push({ start: end - password.length, end, kind: 'password' });
     } else if (user.length >= 20 && looksGenerated(user)) {
       spans.push({ start: index + 3, end: index + 3 + user.length, kind: 'token' });
     }
-  });
-  eachMatch(text, SIGNED_URL, (match) => {
-    const [, value = ''] = match;
-    if (looksGenerated(value)) spans.push(endOfMatch(match, value, 'key'));
-  });
-  eachMatch(text, SCHEME, (match) => {
-    const [whole, value = ''] = match;
-    const inHeader = /authorization\W{1,12}$/i.test(textBefore(text, match.index, 30));
-    const isSecret = inHeader
-      ? !isPlaceholder(value) &&
-        (/[\d=]/.test(value) || !/token|credential|key|^[A-Z]?[a-z]{1,14}\.?$/i.test(value))
-      : /^bearer/i.test(whole) && looksGenerated(value);
-    if (isSecret) spans.push(endOfMatch(match, value, 'authorization'));
-    else SCHEME.lastIndex = match.index + whole.length - Math.min(value.length, 10);
-  });
-  eachMatch(text, COOKIE_HEADER, () => {
-    for (let pair; (pair = matchAt(text, COOKIE, COOKIE_HEADER.lastIndex));) {
+  },
+};
+
+const cookies: Detector = {
+  starts: ['cookie'],
+  pattern: /cookie\\?["']?: ?\\?["']?/iy,
+  read({ index, input, 0: header }, spans) {
+    let end = index + header.length;
+    for (let pair; (pair = matchAt(input, COOKIE, end)); end += pair[0].length) {
       const [, name = '', value = ''] = pair;
-      const start = pair.index + name.length + 1;
+      const start = end + name.length + 1;
       if (looksGenerated(value)) spans.push({ start, end: start + value.length, kind: 'cookie' });
-      COOKIE_HEADER.lastIndex = COOKIE.lastIndex;
     }
-  });
-  eachMatch(text, SHORT_FLAG, (match) => {
-    const password = passwordOfFlag(match, textBefore(text, match.index, 300));
+    return end;
+  },
+};
+
+const shortFlags: Detector = {
+  starts: [' -u', ' -p', ' -a', ' --'],
+  pattern: / (-u|--user|--proxy-user|-p|-a)([ =]?)(?:\\?["']([^"'\\\r\n]{1,400})|([^\s"'\\]{1,400}))/y,
+  read(match, spans) {
+    const password = passwordOfFlag(match);
     if (password && !isPlaceholder(password)) spans.push(endOfMatch(match, password, 'password'));
-    else SHORT_FLAG.lastIndex = match.index + 2;
-  });
-  eachMatch(text, SQL_PASSWORD, (match) => {
-    const [, value = ''] = match;
-    if (!isPlaceholder(value)) spans.push(endOfMatch(match, value, 'password'));
-  });
-}
+  },
+};
+
+/** Secrets that are known by their place in a URL, a header, a statement or a command line. */
+export const credentials: Detector[] = [
+  urlUser,
+  cookies,
+  shortFlags,
+  endingInSecret(
+    'key',
+    ['sig', 'key'],
+    /(?<=[?&](?:X-Amz-|X-Goog-)?)(?:sig|signature|key)=([\w%+/=-]{16,2000})/iy,
+    looksGenerated,
+  ),
+  endingInSecret(
+    'authorization',
+    ['authorization'],
+    /authorization[^\w\r\n]{1,12}(?:bearer|basic|token|bot|apikey|negotiate|ntlm) ([\w.~+/:|-]{6,8192}={0,2})/iy,
+    (value) =>
+      /[\d=]/.test(value) || !/token|credential|key|^(?:auth|header|scheme|prefix)[a-z]*\.?$/i.test(value),
+  ),
+  endingInSecret('authorization', ['bearer'], /bearer ([\w.~+/-]{12,8192}={0,2})/iy, looksGenerated),
+  endingInSecret(
+    'password',
+    ['identified', 'with'],
+    /(?:identified by|with password) '([^'\r\n]{1,200})(?=')/iy,
+    () => true,
+  ),
+  endingInSecret(
+    'webhook',
+    ['hooks', 'discord', 'telegram'],
+    /(?:hooks\.slack\.com\/services\/\w{1,40}\/\w{1,40}\/|discord(?:app)?\.com\/api\/webhooks\/\d{5,30}\/|telegram\.org\/bot)([\w:-]{20,200})/y,
+    () => true,
+  ),
+];
 
 /** A short flag means different things to different programs, so the command decides. */
-function passwordOfFlag([, flag, gap, , value = '']: RegExpExecArray, lead: string): string | undefined {
+function passwordOfFlag({
+  index,
+  input,
+  1: flag,
+  2: gap,
+  3: quoted,
+  4: bare,
+}: RegExpExecArray): string | undefined {
+  const value = quoted ?? bare ?? '';
   if (value.startsWith('-')) return undefined;
-  const runs = (program: RegExp): boolean => program.test(lead.split(/[|;&]/).at(-1) ?? '');
-  if (flag === '-a') return gap && runs(/\bredis-cli\b/) ? value : undefined;
+  const command =
+    textBefore(input, index, 200)
+      .split(/[|;&]|\\n/)
+      .at(-1) ?? '';
+  if (flag === '-a') return gap && /\bredis-cli\b/.test(command) ? value : undefined;
   if (flag === '-p') {
     const takesPassword = gap
-      ? runs(/\bsshpass$|\b(?:docker|podman|az|oc|cf|registry) login\b|\bmongo(?:sh|dump|restore)?\s/)
-      : runs(/\b(?:mysql|mariadb)(?:dump|admin)?(?: |$)|\bsshpass$/);
-    return takesPassword ? value : undefined;
+      ? /\bsshpass$|\b(?:docker|podman|az|oc|cf|registry) login\b|(?:^ *|[$"] ?)mongo(?:sh|dump|restore)? /
+      : /\b(?:mysql|mariadb)(?:dump|admin)?(?: |$)|\bsshpass$/;
+    return takesPassword.test(command) && !/^\d+:\d+$/.test(value) ? value : undefined;
   }
-  if (!gap && !runs(/\bcurl\b/)) return undefined;
   const password = /^[\w.@${}-]*:(?!\/\/)(.+)/.exec(value)?.[1];
+  if (/\bcurl\b/.test(command)) return password;
   // For containers, `-u` is a user and a group.
-  const isGroup = /^\d+:\d+$|^(\w+):\1$/.test(value) || runs(/\b(?:docker|podman|git|date)\b(?!.*\bcurl\b)/);
-  return isGroup && !runs(/\bcurl\b/) ? undefined : password;
+  return !gap || /^\d+:\d+$|^(\w+):\1$/.test(value) || /\b(?:docker|podman|git|date)\b/.test(command)
+    ? undefined
+    : password;
 }

@@ -1,11 +1,12 @@
-import { findAssignments } from './assignments';
-import { findCredentials } from './credentials';
+import { assignments } from './assignments';
+import { credentials } from './credentials';
 import { secretName } from './names';
 import { findPrivateKeys } from './private-keys';
-import { findWithSecretlint } from './secretlint';
+import { createScanner } from './scanner';
+import { secretlintTokens } from './secretlint';
 import { eachMatch, marker, MARKER, type Span } from './span';
 import { isPlaceholder, looksGenerated } from './values';
-import { findVendorTokens } from './vendor-tokens';
+import { vendorTokens } from './vendor-tokens';
 
 /** What was removed and from which line, counted from 1. It never holds the secret. */
 export interface Finding {
@@ -18,11 +19,35 @@ export interface Redacted {
   findings: Finding[];
 }
 
-/** Where two find the same secret, the earlier names its kind. */
-const DETECTORS = [findPrivateKeys, findVendorTokens, findWithSecretlint, findCredentials, findAssignments];
+const scan = createScanner([vendorTokens, secretlintTokens, ...credentials, assignments]);
+const MAX_PASSES = 8;
+const VAGUE_KINDS = new Set([
+  'password',
+  'secret',
+  'token',
+  'key',
+  'api-key',
+  'credential',
+  'authorization',
+  'cookie',
+]);
 
 /** Replaces each secret, and nothing else, with `[REDACTED:kind]`. Lines stay in place. Idempotent. */
 export function redact(text: string): Redacted {
+  let result = redactOnce(text);
+  // A marker changes what stands beside it, which can bring another secret into view.
+  for (let pass = 1, found = result.findings.length; found > 0 && pass < MAX_PASSES; pass++) {
+    const next = redactOnce(result.text);
+    found = next.findings.length;
+    result = {
+      text: next.text,
+      findings: result.findings.concat(next.findings).sort((a, b) => a.line - b.line),
+    };
+  }
+  return result;
+}
+
+function redactOnce(text: string): Redacted {
   const spans = findSecrets(text);
   if (spans.length === 0) return { text, findings: [] };
   const findings: Finding[] = [];
@@ -39,9 +64,7 @@ export function redact(text: string): Redacted {
     result += text.slice(copied, start) + marker(kind);
     copied = end;
   }
-  // A marker changes what stands beside it, which can bring another secret into view.
-  const again = redact(result + text.slice(copied));
-  return { text: again.text, findings: findings.concat(again.findings).sort((a, b) => a.line - b.line) };
+  return { text: result + text.slice(copied), findings };
 }
 
 /** The value of a debugger variable or a field: hidden whole if its name says that it is secret. */
@@ -82,7 +105,8 @@ function redactField(name: string, value: unknown): unknown {
 function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
   if (text.length < 8) return spans;
-  for (const detect of DETECTORS) detect(text, spans);
+  findPrivateKeys(text, spans);
+  scan(text, spans);
   if (spans.length === 0) return spans;
   const markers: Span[] = [];
   eachMatch(text, MARKER, ({ index, 0: whole }) =>
@@ -90,7 +114,7 @@ function findSecrets(text: string): Span[] {
   );
   const joined: Span[] = [];
   let next = 0;
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
+  for (const span of spans.sort((a, b) => a.start - b.start || rankOf(a) - rankOf(b))) {
     while ((markers[next]?.end ?? Infinity) <= span.start) next++;
     if ((markers[next]?.start ?? Infinity) < span.end) continue;
     const last = joined.at(-1);
@@ -98,4 +122,9 @@ function findSecrets(text: string): Span[] {
     else joined.push(span);
   }
   return joined;
+}
+
+/** Where two detectors find one secret, its format names it better than its place. */
+function rankOf({ kind }: Span): number {
+  return VAGUE_KINDS.has(kind) ? 1 : 0;
 }

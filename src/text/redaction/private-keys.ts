@@ -6,7 +6,9 @@ const MAX_BLOCK_LENGTH = 20_000;
 /** Base64 that ends a line, after any diff sign, line number, comment mark or opening quote. */
 const BODY_LINE = /^((?:.{0,200}?[\s"'`→|:#>])??[+-]?)((?:[A-Za-z\d+/]|\\\/)+={0,2})[\s"'`,;+\\)…]{0,12}$/;
 const FILLER_LINE = /^[\W\d]{0,40}$|\b(?:Proc-Type|DEK-Info|Version|Comment): /;
-const LONG_BASE64 = /[A-Za-z\d+/]{40,}={0,2}/g;
+/** For a key on one line, where spaces may stand for its line breaks. */
+const BASE64_RUNS = /[A-Za-z\d+/]{40,}(?: [A-Za-z\d+/]+)*={0,2}/g;
+const KIND = 'private-key';
 
 /** The body of each private key, line by line. A block may have lost its start or its end. */
 export function findPrivateKeys(text: string, spans: Span[]): void {
@@ -48,32 +50,33 @@ function linesOf(text: string, from: number, to: number): Line[] {
 /** Walks away from a boundary until the lines stop looking like a key. The first shares the boundary's line. */
 function addBody(lines: Line[], spans: Span[]): void {
   const body: Span[] = [];
-  let shortLines = 0;
+  // A key's last line can be short enough to pass for a word, so it needs other evidence.
+  const prefixLengths = new Set<number>();
+  const shortLines: (Span & { prefix: string })[] = [];
   for (const [i, { text, start }] of lines.entries()) {
-    const add = (offset: number, length: number): number =>
-      body.push({ start: start + offset, end: start + offset + length, kind: 'private-key' });
+    const spanAt = (offset: number, run: string): Span => ({
+      start: start + offset,
+      end: start + offset + run.length,
+      kind: KIND,
+    });
+    const runs = [...text.matchAll(BASE64_RUNS)].filter(([run]) => /[a-z]/.test(run) && /[A-Z]/.test(run));
     const [, prefix = '', base64 = ''] = (text.length <= 300 && BODY_LINE.exec(text)) || [];
-    if (base64.length >= 40 || (base64.length >= 16 && /\d/.test(base64) && /[A-Z]/.test(base64))) {
-      if (text.search(LONG_BASE64) >= 0 && text.search(LONG_BASE64) < prefix.length - 1) addRuns(text, add);
-      add(prefix.length, base64.length);
-    } else if (addRuns(text, add) || FILLER_LINE.test(text) || i === 0) {
-      continue;
-    } else if (base64 && !/[a-z]{2} /i.test(prefix) && shortLines++ < 2 && /=|\d|[a-z][A-Z]/.test(base64)) {
-      add(prefix.length, base64.length);
-    } else {
-      break;
+    if (base64.length >= 40 && runs.length <= 1 && !runs[0]?.[0].includes(' ')) {
+      body.push(spanAt(prefix.length, base64));
+      prefixLengths.add(prefix.length);
+    } else if (runs.length > 0) {
+      for (const { index, 0: run } of runs) body.push(spanAt(index, run));
+    } else if (base64.length >= 16 && /\d/.test(base64) && /[A-Z]/.test(base64)) {
+      body.push(spanAt(prefix.length, base64));
+    } else if (i > 0 && !FILLER_LINE.test(text)) {
+      if (!base64 || shortLines.length === 2) break;
+      if (/=|\d|[a-z][A-Z]/.test(base64)) shortLines.push({ ...spanAt(prefix.length, base64), prefix });
+      else break;
     }
   }
-  if (body.some(({ start, end }) => end - start >= 16)) spans.push(...body);
-}
-
-/** For a key on one line, or a line with more around it than a prefix. */
-function addRuns(line: string, add: (offset: number, length: number) => unknown): boolean {
-  let found = false;
-  eachMatch(line, LONG_BASE64, ({ index, 0: run }) => {
-    if (!/[a-z]/.test(run) || !/[A-Z]/.test(run)) return;
-    add(index, run.length);
-    found = true;
-  });
-  return found;
+  if (body.length === 0) return;
+  spans.push(
+    ...body,
+    ...shortLines.filter(({ prefix }) => prefixLengths.has(prefix.length) || !/[a-z]/i.test(prefix)),
+  );
 }

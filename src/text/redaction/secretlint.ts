@@ -1,32 +1,26 @@
-import { eachMatch, type Span } from './span';
-import { startsWord } from './vendor-tokens';
+import type { Detector } from './scanner';
+import { anyOf, WORD_START } from './vendor-tokens';
 
 /**
- * The recommended rules that we drive, each with the prefix that wakes it. Those for URL credentials and
- * key blocks are left out: they report more than the secret, and our own cover them.
+ * The recommended rules that we drive, each with the prefixes that wake it. The others report more than the
+ * secret or find less than our own patterns do.
  */
-const TRIGGERS: Record<string, string> = {
+const PREFIXES = Object.entries({
   npm: 'npm_',
-  slack: 'xox[bpaor]-|xapp-|https://hooks\\.slack',
+  slack: 'xoxb- xoxp- xoxa- xoxo- xoxr- xapp-',
   groq: 'gsk_',
   linear: 'lin_api_',
   notion: 'ntn_',
-  shopify: 'shp(?:pa|ca|at|ss)_',
+  shopify: 'shppa_ shpca_ shpat_ shpss_',
   gitlab: 'glpat-',
-  grafana: 'glc_|glsa_',
+  grafana: 'glc_ glsa_',
   '1password': 'ops_ey',
-  'hashicorp-vault': 'hv[sbr]\\.',
-  vercel: 'vc[piark]_',
+  'hashicorp-vault': 'hvs. hvb. hvr.',
+  vercel: 'vcp_ vci_ vca_ vcr_ vck_',
   databricks: 'dapi',
   docker: 'dckr_pat_',
   figma: 'figd_',
-};
-
-const TRIGGER = new RegExp(`(?:${Object.values(TRIGGERS).join('|')})[\\w.+/=-]{16,1400}`, 'g');
-const RULE_PREFIXES = Object.entries(TRIGGERS).map(([name, prefix]) => ({
-  name,
-  prefix: new RegExp(`^(?:${prefix})`),
-}));
+});
 
 /** The part of a rule that is needed to run it without secretlint's asynchronous engine. */
 interface Rule {
@@ -39,26 +33,24 @@ interface Rule {
 
 let rules: Rule[] | undefined;
 
-/** Rules see only the candidate word, so no comment in the text can switch them off. */
-export function findWithSecretlint(text: string, spans: Span[]): void {
-  eachMatch(text, TRIGGER, ({ index, 0: content }) => {
-    const name = RULE_PREFIXES.find(({ prefix }) => prefix.test(content))?.name;
-    const before = spans.length;
-    // npm exports dozens of variables that start like its tokens.
-    if (startsWord(text, index) && !/^npm_[a-z]+_/.test(content)) {
-      const report = ({ range }: { range: [number, number] }): void => {
-        spans.push({ start: index + range[0], end: index + range[1], kind: `${name}-token` });
-      };
-      ruleNamed(name)
-        ?.create({ createTranslator: () => () => '', report }, {})
-        .file({ content });
-    }
-    if (spans.length === before) TRIGGER.lastIndex = index + Math.max(4, content.length - 200);
-  });
-}
-
-function ruleNamed(name: string | undefined): Rule | undefined {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first need, and synchronously
-  rules ??= (require('@secretlint/secretlint-rule-preset-recommend') as { rules: Rule[] }).rules;
-  return rules.find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
-}
+/** A rule sees only the candidate word, so no comment in the text can switch it off. */
+export const secretlintTokens: Detector = {
+  starts: PREFIXES.flatMap(([, prefixes]) => prefixes.split(' ')),
+  // npm exports dozens of variables that start like its tokens.
+  pattern: new RegExp(
+    `${WORD_START}(?!npm_[a-z]{1,12}_)(?:${PREFIXES.map(([, prefixes]) => `(${anyOf(prefixes)})`).join('|')})[\\w.+/=-]{16,1400}`,
+    'y',
+  ),
+  read(match, spans) {
+    const { index, 0: content } = match;
+    const [name] = PREFIXES.find((_, i) => match[i + 1] !== undefined) ?? [];
+    const report = ({ range }: { range: [number, number] }): void => {
+      spans.push({ start: index + range[0], end: index + range[1], kind: `${name}-token` });
+    };
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first need, and synchronously
+    rules ??= (require('@secretlint/secretlint-rule-preset-recommend') as { rules: Rule[] }).rules;
+    const rule = rules.find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
+    rule?.create({ createTranslator: () => () => '', report }, {}).file({ content });
+    return index + content.length - 200;
+  },
+};

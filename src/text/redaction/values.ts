@@ -31,7 +31,8 @@ export function describesSecret(name: string, value: string): boolean {
   const joined = wordsOf(value).join('');
   if (joined !== '' && nameWords.join('').endsWith(joined)) return true;
   if (/^(?:[A-Z]+_)+[A-Z]+$/.test(value) || isLocation(value)) return true;
-  if (/^[Xx]-[A-Za-z-]+$/.test(value)) return true;
+  const isHeaderOrVersion = /^[Xx]-[A-Za-z-]+$|^(?:[~^]|>=?)?\d+\.\d+\.[\dx]/.test(value);
+  if (isHeaderOrVersion) return true;
   if (!value.includes(' ')) return false;
   return (
     /^\p{Lu}\p{Ll}* |^ | $/u.test(value) || joined.includes(nameWords.at(-1) ?? '') || /[.:?]$/.test(value)

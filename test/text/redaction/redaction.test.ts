@@ -73,7 +73,8 @@ describe('private keys', () => {
     'in JSON': (lines) => JSON.stringify({ private_key: lines.join('\n') }),
     'in JSON twice': (lines) => JSON.stringify(JSON.stringify({ pem: lines.join('\n') })),
     'in joined strings': (lines) => lines.map((line) => `  "${line}\\n" +`).join('\n'),
-    'on one line': (lines) => lines.join(' '),
+    'on one line': (lines) => lines.join(' ').replace(/§( §)+/, '§'),
+    'through echo': (lines) => `echo "${lines.join('\n')}" > deploy`,
     'without its end': (lines) => `${lines.slice(0, 3).join('\n')}\nthe build failed`,
     'without its start': (lines) => `the build failed\n${lines.slice(2).join('\n')}`,
   };
