@@ -5,6 +5,8 @@ import type { Findings, Suspect } from './ranking/suspects';
 import type { LineWorth } from './rungs';
 import { literalsIn, wordPairs } from './structure/tokens';
 
+/** Missing the cause costs the agent far more than reading a few lines in vain, so long odds still count. */
+const STAKES = 12;
 const MIN_PROBABILITY = 0.001;
 const MAX_SCORED_LINES = 600;
 
@@ -15,10 +17,14 @@ export function suspectOffers(suspects: Suspect[], findings: Findings, budget: n
     .map((suspect) => ({
       file: suspect.file,
       region: suspect.region,
-      relevance: suspect.probability,
+      relevance: relevanceOf(suspect.probability),
       reason: reasonFor(suspect, findings),
       worthOf: lineWorthOf(suspect, findings),
     }));
+}
+
+function relevanceOf(probability: number): number {
+  return (STAKES * probability) / (1 + (STAKES - 1) * probability);
 }
 
 function reasonFor({ signals }: Suspect, { anchors, clues }: Findings): string {
