@@ -7,7 +7,13 @@ export type Mode = 'analytical' | 'creative' | 'conversational';
 export type PriorityName = 'pinned' | 'high' | 'medium' | 'low' | 'trace';
 export type Metadata = Record<string, unknown>;
 
+export const TIERS = ['hot', 'warm', 'cold'] as const;
 export const PRIORITY = { trace: 0.25, low: 0.5, medium: 1, high: 2 } as const;
+
+/** The subject that a file's code and diagnostics share. */
+export function fileSubject(path: string): string {
+  return `file:${path}`;
+}
 
 export type ItemKind =
   | 'persona'
@@ -40,7 +46,7 @@ export interface Document {
   redactions: Finding[];
 }
 
-/** One way to show an item: finished Markdown, or lines of its `document`. */
+/** One way to show an item: finished Markdown, lines of its `document`, or Markdown beside those lines. */
 export interface Rung {
   level: Level;
   /** The share of the item's worth that this rung keeps, from 0 to 1. */
@@ -80,6 +86,10 @@ export interface Item {
   fullText?: string;
   /** Ids of the archive's records that `fullText` quotes, so that forgetting them removes it too. */
   archiveIds?: string[];
+  /** Stays the same while it has nothing new to say. The default is the text shown. */
+  version?: string;
+  /** One line for a receiver that already has this version, sent whenever `key` changes. */
+  update?: { key: string; markdown: string };
   location?: { path: string; line: number };
   /** Where a persona item is set. */
   origin?: string;
@@ -108,4 +118,6 @@ export interface Pin {
   id?: string;
   path?: string;
   lines?: LineRange;
+  /** A digest of the first pinned line, which finds the lines again after edits move them. */
+  anchor?: string;
 }

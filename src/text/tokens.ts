@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { assetPath } from '../base/assets';
 
+// Node has this global, but its types live only in the DOM library.
+declare const WebAssembly: { instantiate(bytes: Uint8Array, imports: unknown): Promise<never> };
+
 export type TokenizerName = 'o200k_base' | 'cl100k_base';
 
 export interface Tokenizer {
