@@ -56,6 +56,11 @@ export class WorkspaceFiles {
     );
   }
 
+  /** A spelling that holds under any root: absolute, or the name of a buffer with no file. */
+  portable(path: string): string {
+    return SCHEME.test(path) ? path : this.absolute(path);
+  }
+
   tabOf(path: string): Tab | undefined {
     return this.tabs.get(this.display(path));
   }

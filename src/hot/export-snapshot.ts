@@ -1,0 +1,37 @@
+import { redact, redactDeep } from '../text/redaction';
+import { cleanTerminalText } from '../text/terminal';
+import { gateDebuggerStop } from './debugger';
+import type { WorkspaceFiles } from './files';
+import { gateDiff } from './git-items';
+import { withoutExcludedFiles } from './runs';
+import type { CommandRun, Snapshot } from './snapshot';
+
+/** A snapshot that is safe to attach to a bug report, and that assembles to the same text. */
+export function gateSnapshot(snapshot: Snapshot, files: WorkspaceFiles): Snapshot {
+  const isVisible = ({ path }: { path: string }): boolean => !files.exclusionOf(path);
+  const { git, tabs, diagnostics, definitions, commands } = snapshot;
+  return redactDeep({
+    ...snapshot,
+    version: 1,
+    diskRevision: undefined,
+    tabs: tabs?.map((tab) =>
+      isVisible(tab) ? tab : { path: tab.path, active: tab.active, lastActiveAt: tab.lastActiveAt },
+    ),
+    diagnostics: diagnostics?.filter(isVisible),
+    definitions: definitions?.filter(isVisible),
+    commands: commands?.map((run) => ({ ...run, output: gateOutput(run, files) })),
+    debugger: snapshot.debugger && gateDebuggerStop(snapshot.debugger, files),
+    git: git && {
+      ...git,
+      diff: git.diff && gateDiff(git.diff, files),
+      branchDiff: git.branchDiff && gateDiff(git.branchDiff, files),
+    },
+  });
+}
+
+/** Raw text replays best, but a colour code can split a secret so that only the cleaned text shows it. */
+function gateOutput(run: CommandRun, files: WorkspaceFiles): string | undefined {
+  const { output } = withoutExcludedFiles(run, files);
+  const cleaned = redact(cleanTerminalText(output ?? ''));
+  return cleaned.findings.length > 0 ? cleaned.text : output;
+}

@@ -1,0 +1,195 @@
+import { raise } from '../attention/relevance';
+import { digest } from '../base/hash';
+import { PRIORITY, type Item, type Rung } from '../base/item';
+import type { Excerpt, OutputAnalysis } from '../text/distill';
+import { fenced, inlineCode, oneLine, plainName } from '../text/markdown';
+import type { Tokenizer } from '../text/tokens';
+import type { Failure } from './failures';
+import type { WorkspaceFiles } from './files';
+import type { Run } from './runs';
+
+export interface TerminalContext {
+  files: WorkspaceFiles;
+  budget: number;
+  tokenizer: Tokenizer;
+  matchQuery: (text: string) => number;
+}
+
+/** Each excerpt's share of the budget, its bounds in tokens, and the share of the worth that it keeps. */
+const EXCERPTS = [
+  { share: 0.35, least: 240, most: 1500, value: 1 },
+  { share: 0.17, least: 120, most: 600, value: 0.9 },
+  { share: 0.06, least: 50, most: 200, value: 0.65 },
+] as const;
+/** Older failures get one line each, which saves distilling them. */
+const MAX_DISTILLED = 5;
+const MAX_FULL_TEXT = 300_000;
+const TIMINGS = /\d+(?:\.\d+)? ?m?s\b|duration\w*\W+[\d.]+|\d\d?:\d\d:\d\d\S*|0x[\da-f]+/gi;
+
+export function failureItems(failures: Failure[], context: TerminalContext): Item[] {
+  return failures.map((failure, rank): Item => {
+    const { id, run, frames, changedSince } = failure;
+    const staleness = changedSince.length > 0 ? `; stale: ${listPaths(changedSince)} changed since` : '';
+    const title = describeRun(run, context.files) + staleness;
+    const headline = run.analysis.headline;
+    const reference: Rung = {
+      level: 'reference',
+      value: 0.25,
+      markdown: `- ${title}${headline ? `: ${inlineCode(headline, 160)}` : ''}`,
+    };
+    const excerpts = rank < MAX_DISTILLED ? outputRungs(title, run.analysis, context) : [];
+    const hasOutput = fullTextOf(run.analysis).trim() !== '';
+    // Failures behind the newest are often its echoes, or were left for later.
+    const base =
+      (changedSince.length > 0 ? 0.7 : 1) *
+      (run.kind === 'other' && run.origin !== 'selection' ? 0.3 : 1) *
+      0.6 ** rank;
+    return {
+      id,
+      subject: id,
+      tier: 'hot',
+      kind: 'failure',
+      label: oneLine(headline ? `${run.command}: ${headline}` : run.command, 160),
+      reason: reasonFor(failure, rank),
+      priority: PRIORITY.high,
+      relevance: raise(Math.max(base, 0.05), context.matchQuery(`${run.command} ${headline ?? ''}`)),
+      time: run.endedAt,
+      firstSeen: failure.firstSeen,
+      rungs: hasOutput
+        ? [...excerpts, reference]
+        : [{ level: 'full', value: 1, markdown: `- ${title}; ${whyNoOutput(run)}` }],
+      fullText: fullTextOf(run.analysis),
+      version: digest(
+        excerpts.length > 0 ? excerptOf(run.analysis, EXCERPTS[0], context).text.replace(TIMINGS, '') : id,
+      ),
+      update: {
+        key: `${run.running ? '' : run.endedAt} ${changedSince.length > 0}`,
+        markdown: `- ${describeRun(run, context.files)}${staleness || ' again, in the same way'}`,
+      },
+      location: frames[0] && { path: frames[0].path, line: frames[0].line },
+      redactions: [...run.commandRedactions, ...run.analysis.redactions],
+    };
+  });
+}
+
+const MAX_RECENT_RUNS = 3;
+const ASKS_FOR_OUTPUT = /\b(output|terminal|printed|prints|logs?)\b/i;
+
+/** Runs that did not fail. A check that passed is worth one line; other output must be asked about. */
+export function outputItems(runs: Run[], query: string, context: TerminalContext): Item[] {
+  const latest = new Map(runs.map((run) => [`${run.cwd} ${run.command}`, run]));
+  return [...latest]
+    .filter(
+      ([, run]) =>
+        run.origin !== 'agent' && (run.outcome === 'passed' || run.outcome === 'unknown') && !run.withheld,
+    )
+    .sort((a, b) => b[1].endedAt - a[1].endedAt)
+    .slice(0, MAX_RECENT_RUNS)
+    .flatMap(([key, run], rank): Item[] => {
+      const id = `output:${digest(key, 10)}`;
+      const title = describeRun(run, context.files);
+      const asked = Math.max(
+        context.matchQuery(run.command),
+        ASKS_FOR_OUTPUT.test(query) ? 0.8 / (rank + 1) : 0,
+      );
+      const isPassedCheck = run.outcome === 'passed' && run.kind !== 'other' && run.kind !== 'program';
+      const shared = {
+        id,
+        subject: id,
+        tier: 'hot',
+        kind: 'output',
+        label: oneLine(run.command),
+        time: run.endedAt,
+      } as const;
+      const redactions = run.commandRedactions;
+      if (asked > 0 && fullTextOf(run.analysis).trim()) {
+        const rungs = outputRungs(title, run.analysis, context);
+        const reason = 'the question asks about this output';
+        return [
+          {
+            ...shared,
+            reason,
+            priority: PRIORITY.medium,
+            relevance: asked,
+            rungs,
+            fullText: fullTextOf(run.analysis),
+            redactions: [...redactions, ...run.analysis.redactions],
+          },
+        ];
+      }
+      const rungs: Rung[] = [{ level: 'full', value: 1, markdown: `- ${title}` }];
+      return isPassedCheck
+        ? [
+            {
+              ...shared,
+              reason: 'a check that passed',
+              priority: PRIORITY.low,
+              relevance: 0.2,
+              rungs,
+              redactions,
+            },
+          ]
+        : [];
+    });
+}
+
+function outputRungs(title: string, analysis: OutputAnalysis, context: TerminalContext): Rung[] {
+  const rungs: Rung[] = [];
+  for (const size of EXCERPTS) {
+    const { text, shortened } = excerptOf(analysis, size, context);
+    const markdown = `### ${title}\n${fenced(text)}`;
+    if (text && markdown !== rungs.at(-1)?.markdown)
+      rungs.push({ level: shortened ? 'excerpt' : 'full', value: size.value, markdown });
+  }
+  return rungs;
+}
+
+const distilled = new WeakMap<OutputAnalysis, Map<string, Excerpt>>();
+const fullTexts = new WeakMap<OutputAnalysis, string>();
+
+function excerptOf(
+  analysis: OutputAnalysis,
+  size: (typeof EXCERPTS)[number],
+  { budget, tokenizer }: TerminalContext,
+): Excerpt {
+  const tokens = Math.min(size.most, Math.max(size.least, Math.round(size.share * budget)));
+  const known = distilled.get(analysis) ?? new Map<string, Excerpt>();
+  distilled.set(analysis, known);
+  const key = `${tokenizer.name} ${tokens}`;
+  const excerpt = known.get(key) ?? analysis.excerpt(tokens, tokenizer);
+  known.set(key, excerpt);
+  return excerpt;
+}
+
+function fullTextOf(analysis: OutputAnalysis): string {
+  const text = fullTexts.get(analysis) ?? analysis.fullText(MAX_FULL_TEXT);
+  fullTexts.set(analysis, text);
+  return text;
+}
+
+function describeRun(run: Run, files: WorkspaceFiles): string {
+  if (run.origin === 'selection') return 'Terminal text selected by the user';
+  const folder = files.display(run.cwd);
+  const subject = `${inlineCode(run.command, 300)}${folder ? ` in ${plainName(folder)}` : ''}`;
+  if (run.running) return `${subject} is running${run.outcome === 'failed' ? ' and reports an error' : ''}`;
+  if (run.outcome !== 'failed')
+    return `${subject} ${run.outcome === 'passed' && run.kind !== 'other' ? 'passed' : 'ran'}`;
+  return `${subject} failed (${run.exitCode ? `exit ${run.exitCode}` : 'by its output'})`;
+}
+
+function whyNoOutput(run: Run): string {
+  if (run.withheld) return 'its output is withheld, as it reads an excluded file';
+  return run.outputLost ? 'the terminal did not pass on its output' : 'it printed nothing';
+}
+
+function reasonFor({ run, changedSince }: Failure, rank: number): string {
+  if (run.origin === 'selection') return 'terminal text that you added';
+  if (changedSince.length > 0) return 'a failure, but files changed since it ran';
+  if (run.running) return 'an error from a command that still runs';
+  return rank === 0 ? 'the latest failure' : 'an earlier failure that no run has retired';
+}
+
+function listPaths(paths: string[]): string {
+  const named = paths.slice(0, 2).map(plainName).join(', ');
+  return paths.length > 2 ? `${named} and ${paths.length - 2} more` : named;
+}

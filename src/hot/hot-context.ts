@@ -1,0 +1,145 @@
+import { chooseMode } from '../attention/mode';
+import { queryMatcher } from '../attention/relevance';
+import type { Item, Mode, Skipped } from '../base/item';
+import type { Settings } from '../settings/schema';
+import type { Exclusions } from '../text/exclusions';
+import type { Tokenizer } from '../text/tokens';
+import { CodeRanker } from './code/code-ranker';
+import type { CodeContext } from './code/context';
+import { debuggerItem } from './debugger';
+import { diagnosticIds, diagnosticItems } from './diagnostics';
+import { DocumentCache } from './documents';
+import { failureItems, outputItems } from './failure-items';
+import { findFailures, type FailureState } from './failures';
+import { WorkspaceFiles } from './files';
+import { gitItems } from './git-items';
+import { followEdits } from './pins';
+import { RunJudge, type Run } from './runs';
+import type { Snapshot } from './snapshot';
+import { unreadableFiles } from './tab-items';
+import { timeOf } from './time';
+
+/** What is happening in a snapshot, before anything is ranked. */
+export interface Scene extends FailureState {
+  snapshot: Snapshot;
+  files: WorkspaceFiles;
+  /** Oldest first. */
+  runs: Run[];
+  now: number;
+}
+
+export interface HotRequest {
+  /** Redacted. */
+  query: string;
+  budget: number;
+  mode: Mode | 'auto';
+  tokenizer: Tokenizer;
+  settings: Settings;
+  useGit: boolean;
+}
+
+export interface HotItems {
+  items: Item[];
+  skipped: Skipped[];
+  mode: Mode;
+}
+
+/** Turns snapshots into hot items. It lives as long as its window, so that nothing unchanged is worked on twice. */
+export class HotContext {
+  private readonly documents = new DocumentCache();
+  private readonly judge = new RunJudge();
+  private readonly ranker = new CodeRanker();
+
+  scene(snapshot: Snapshot, exclusions: Exclusions, now: number): Scene {
+    const files = new WorkspaceFiles(snapshot, exclusions, this.documents);
+    const runs = this.judge.judge(snapshot.commands ?? [], files, now);
+    const state = findFailures(runs, snapshot.edits ?? [], files, now);
+    return { snapshot, files, runs, now, ...state };
+  }
+
+  /** When the hot tier is not `wanted`, only the mode is chosen. */
+  async items(scene: Scene, request: HotRequest, wanted = true): Promise<HotItems> {
+    if (!wanted) return { items: [], skipped: [], mode: modeOf(request, scene.failures.length > 0) };
+    const { items, skipped, code } = gather(scene, request);
+    return { items: [...(await this.ranker.items(code)), ...items], skipped, mode: code.mode };
+  }
+
+  /** Fills the caches ahead of the next assembly. */
+  async warm(scene: Scene, request: HotRequest): Promise<void> {
+    await this.ranker.warm(gather(scene, request).code);
+  }
+}
+
+/** Every item but the code, and the clues that they give to which code matters. */
+function gather(scene: Scene, request: HotRequest): { items: Item[]; skipped: Skipped[]; code: CodeContext } {
+  const { snapshot, files, failures, runs, now } = scene;
+  const { query, budget, tokenizer, settings } = request;
+  const matchQuery = queryMatcher(query);
+  const work = placesOfWork(scene);
+  const editTimes = (snapshot.edits ?? []).map(({ at }) => timeOf(at, now));
+  const workStartedAt = editTimes.length > 0 ? editTimes.reduce((a, b) => Math.min(a, b)) : undefined;
+  const diagnostics = diagnosticItems(snapshot.diagnostics ?? [], {
+    files,
+    work,
+    workStartedAt,
+    matchQuery,
+    now,
+  });
+  const hasFailure =
+    failures.length > 0 ||
+    snapshot.debugger !== undefined ||
+    diagnostics.clues.some(({ strength }) => strength > 0.5);
+  const git = gitItems(snapshot.git ?? {}, { files, work, hasFailure, query, matchQuery });
+  const unreadable = unreadableFiles(snapshot, files);
+  const terminal = { files, budget, tokenizer, matchQuery };
+  return {
+    items: [
+      ...unreadable.items,
+      ...diagnostics.items,
+      ...git.items,
+      ...(snapshot.debugger ? [debuggerItem(snapshot.debugger, files, now)] : []),
+      ...failureItems(failures, terminal),
+      ...outputItems(runs, query, terminal),
+    ],
+    skipped: [...unreadable.skipped, ...diagnostics.skipped, ...git.skipped],
+    code: {
+      snapshot,
+      files,
+      failures,
+      diagnostics: diagnostics.clues,
+      changes: git.changes,
+      pins: (snapshot.pins ?? []).map((pin) => followEdits(pin, files)),
+      query,
+      mode: modeOf(request, hasFailure),
+      budget,
+      signals: { priming: settings['signals.priming'], coChange: settings['signals.coChange'] },
+      useGit: request.useGit,
+      now,
+    },
+  };
+}
+
+/** The cursor, the failures' frames and recent edits, in that order. */
+export function placesOfWork({ snapshot, files, failures }: Scene): { path: string; line?: number }[] {
+  return [
+    ...(snapshot.tabs ?? [])
+      .filter(({ active }) => active)
+      .map(({ path, line, selection }) => ({ path, line: line ?? selection?.[0] })),
+    ...failures.flatMap(({ frames }) => frames),
+    ...(snapshot.edits ?? []).slice(-100).map(({ path, lines }) => ({ path, line: lines?.[0] })),
+  ].map(({ path, line }) => ({ path: files.display(path), line }));
+}
+
+/** Ids of every error in a scene, whether or not it becomes a candidate. */
+export function standingErrors({ snapshot, files, failures }: Scene): Set<string> {
+  const stop = snapshot.debugger ? ['debugger'] : [];
+  return new Set([
+    ...failures.map(({ id }) => id),
+    ...diagnosticIds(snapshot.diagnostics ?? [], files),
+    ...stop,
+  ]);
+}
+
+function modeOf({ mode, query }: HotRequest, hasFailure: boolean): Mode {
+  return mode === 'auto' ? chooseMode(query, { hasFailure }) : mode;
+}
