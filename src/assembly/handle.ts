@@ -1,0 +1,50 @@
+import { digest } from '../base/hash';
+import type { Document, Item, Tier } from '../base/item';
+
+/** What a handle expands to. Its text has passed the gate. */
+export interface HandleRecord {
+  label: string;
+  subject: string;
+  tier: Tier;
+  text: string;
+  file?: Pick<Document, 'path' | 'absolutePath' | 'language' | 'version' | 'unsaved'>;
+  /** The line to start near when the text is too long to show whole. */
+  focus?: number;
+  archiveIds?: string[];
+}
+
+export const HANDLE_PATTERN = /h\d{12}/;
+
+/** Derived from the content, so that the same context has the same bytes. Digits cost the fewest tokens. */
+export function handleOf(record: HandleRecord): string {
+  const content = record.file
+    ? `${record.file.absolutePath} ${record.file.version} ${record.focus}`
+    : record.text;
+  const number = parseInt(digest(`${record.subject}\n${content}`, 12), 16) % 1e12;
+  return `h${String(number).padStart(12, '0')}`;
+}
+
+export function handleMark(handle: string): string {
+  return ` (more: triad expand ${handle})`;
+}
+
+export function recordOfItem(item: Item): HandleRecord {
+  const text = item.fullText ?? item.rungs[0]?.markdown ?? '';
+  return { label: item.label, subject: item.subject, tier: item.tier, text, archiveIds: item.archiveIds };
+}
+
+export function recordOfDocument(
+  document: Document,
+  subject: string,
+  focus: number | undefined,
+): HandleRecord {
+  const { path, absolutePath, language, version, unsaved, text } = document;
+  return {
+    label: path,
+    subject,
+    tier: 'hot',
+    text,
+    focus,
+    file: { path, absolutePath, language, version, unsaved },
+  };
+}

@@ -1,0 +1,58 @@
+import { raise } from '../attention/relevance';
+import { PRIORITY, type AddedItem, type Item, type Rung } from '../base/item';
+import { clipLine, MAX_LINE_LENGTH } from '../text/lines';
+import { fenced, inlineCode, oneLine } from '../text/markdown';
+import { redact, redactDeep } from '../text/redaction';
+
+export interface NoteOptions {
+  budget: number;
+  includeMetadata: boolean;
+  matchQuery: (text: string) => number;
+}
+
+/** Each excerpt's length in characters for each token of the budget, and the worth that it keeps. */
+const EXCERPTS = [
+  { length: 6, value: 1 },
+  { length: 2, value: 0.8 },
+  { length: 0.6, value: 0.6 },
+];
+
+/** Text that a user or a program added, as an item of its tier. */
+export function noteItem(note: AddedItem, { budget, includeMetadata, matchQuery }: NoteOptions): Item {
+  const { text, findings } = redact(note.content.trim());
+  const metadata = note.metadata && redactDeep(note.metadata);
+  const details =
+    includeMetadata && metadata && Object.keys(metadata).length > 0
+      ? `\n  Metadata: ${inlineCode(JSON.stringify(metadata), 2000)}`
+      : '';
+  // One endless word would stall the tokenizer.
+  const readable = text.replace(/\S+|\s+/g, (run) => clipLine(run));
+  const rungs: Rung[] = [];
+  for (const { length, value } of EXCERPTS) {
+    const shown = clipLine(readable, Math.round(Math.max(120, length * budget)));
+    const isPlain = shown.length <= MAX_LINE_LENGTH && oneLine(shown, Infinity) === shown;
+    const markdown = (isPlain ? `- Note: ${shown}` : `### Note\n${fenced(shown)}`) + details;
+    if (markdown !== rungs.at(-1)?.markdown)
+      rungs.push({ level: shown === text ? 'full' : 'excerpt', value, markdown });
+  }
+  const pinned = note.priority === 'pinned';
+  return {
+    id: note.id,
+    subject: note.id,
+    tier: note.tier,
+    kind: 'note',
+    label: oneLine(text, 100),
+    reason: note.tier === 'warm' ? 'added to your persona by a program' : 'a note that was added',
+    priority:
+      typeof note.priority === 'number'
+        ? note.priority
+        : PRIORITY[note.priority === 'pinned' ? 'high' : note.priority],
+    pinned,
+    relevance: raise(0.6, matchQuery(text)),
+    time: note.tier === 'hot' ? Date.parse(note.addedAt) : undefined,
+    rungs,
+    fullText: text,
+    metadata,
+    redactions: findings,
+  };
+}

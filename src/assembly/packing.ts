@@ -1,0 +1,173 @@
+import type { Choice } from '../attention/habituation';
+import { byWeight, type Candidate } from '../attention/weights';
+import type { Item, Mode, Rung, Tier } from '../base/item';
+import type { Tokenizer } from '../text/tokens';
+import { CostLedger } from './costs';
+
+export interface Limits {
+  /** What is left of the budget after the frame. */
+  tokens: number;
+  /** Infinity where there is no cap. */
+  tiers: Record<Tier, number>;
+  spotlightTokens: number;
+  peripheryTokens: number;
+  /** How many subjects are shown verbatim. 0 chooses by the budget. */
+  spotlightSize: number;
+  mode: Mode;
+}
+
+/** One move up an item's ladder. Undoing the last ones gives up the least. */
+export interface Step extends Choice {
+  tokens: number;
+  /** A pin's handle, which is never given up. */
+  required: boolean;
+}
+
+export interface Packing {
+  steps: Step[];
+  /** Items, by id, that were not worth their tokens at any budget. */
+  tooWeak: Set<string>;
+  /** Hot subjects that may be shown verbatim. */
+  spotlight: Set<string>;
+}
+
+/** Shares of the budget that go to these before the rest compete. */
+const RESERVED = { warm: 0.2, cold: 0.4, pins: 0.6 };
+/** The budget is a ceiling: a rung must be worth this much, in all and for each token. */
+const MIN_GAIN = 0.02;
+const MIN_GAIN_PER_TOKEN = 0.0002;
+
+/** Picks one rung per item, always taking next the step that gains the most weight per token. */
+export function pack(candidates: Candidate[], limits: Limits, tokenizer: Tokenizer): Packing {
+  const ranked = candidates.toSorted(byWeight);
+  const spotlight = chooseSpotlight(ranked, limits);
+  const packer = new Packer(limits, spotlight, new CostLedger(tokenizer));
+  const pins = ranked.filter(({ item }) => item.pinned);
+  const inTier = (tier: Tier): Candidate[] => ranked.filter(({ item }) => item.tier === tier);
+
+  for (const pin of pins) packer.require(pin);
+  packer.fill(inTier('warm'), RESERVED.warm * limits.tokens);
+  packer.fill(pins, RESERVED.pins * limits.tokens);
+  packer.fill(inTier('cold'), RESERVED.cold * limits.tokens);
+  packer.fill(ranked, limits.tokens);
+
+  const tooWeak = ranked.filter((candidate) => isUnasked(candidate.item) && candidate.weight < MIN_GAIN);
+  return { steps: packer.steps, spotlight, tooWeak: new Set(tooWeak.map(({ item }) => item.id)) };
+}
+
+export function isVerbatim(rung: Rung): boolean {
+  return rung.level === 'full' || rung.level === 'excerpt';
+}
+
+/** Notes and one-line facts are too small to take a place in the spotlight. */
+export function needsSpotlight(item: Item): boolean {
+  return isUnasked(item) && item.kind !== 'pointer' && item.kind !== 'git';
+}
+
+/** What the user did not ask for must earn its place. */
+function isUnasked(item: Item): boolean {
+  return item.tier === 'hot' && !item.pinned && item.kind !== 'note';
+}
+
+function chooseSpotlight(ranked: Candidate[], limits: Limits): Set<string> {
+  const byBudget = Math.min(7, Math.max(3, Math.round(4 + Math.log2(limits.tokens / 2000))));
+  const subjects = ranked
+    .filter(({ item, weight }) => needsSpotlight(item) && weight >= MIN_GAIN && item.rungs.some(isVerbatim))
+    .map(({ item }) => item.subject);
+  return new Set([...new Set(subjects)].slice(0, limits.spotlightSize || byBudget));
+}
+
+class Packer {
+  readonly steps: Step[] = [];
+  private readonly current = new Map<Candidate, Rung>();
+  private readonly spent = { all: 0, hot: 0, warm: 0, cold: 0, spotlight: 0, periphery: 0 };
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly spotlight: Set<string>,
+    private readonly ledger: CostLedger,
+  ) {}
+
+  require(candidate: Candidate): void {
+    const rung = candidate.item.rungs.at(-1);
+    if (!rung) return;
+    this.take({
+      candidate,
+      rung,
+      tokens: this.ledger.costOf(candidate.item, rung, undefined, Infinity),
+      required: true,
+    });
+  }
+
+  /** Spends up to `allowance` more tokens on these candidates. */
+  fill(candidates: Candidate[], allowance: number): void {
+    const stop = Math.min(this.limits.tokens, this.spent.all + allowance);
+    const worthy = candidates.filter(({ item, weight }) => !isUnasked(item) || weight >= MIN_GAIN);
+    // A step changes the costs of its own subject only, so the others' offers stand while they fit.
+    const offers = new Map(worthy.map((candidate) => [candidate, this.bestOffer(candidate, stop)]));
+    for (;;) {
+      let best: Offer | undefined;
+      for (const offer of offers.values()) if (offer && (!best || offer.density > best.density)) best = offer;
+      if (!best) return;
+      const { candidate } = best;
+      const fresh = this.bestOffer(candidate, stop);
+      offers.set(candidate, fresh);
+      if (!fresh || fresh.density < best.density) continue;
+      this.take({ candidate, rung: fresh.rung, tokens: fresh.tokens, required: false });
+      for (const other of worthy) {
+        if (other.item.subject === candidate.item.subject) offers.set(other, this.bestOffer(other, stop));
+      }
+    }
+  }
+
+  private bestOffer(candidate: Candidate, stop: number): Offer | undefined {
+    const { item, weight } = candidate;
+    const current = this.current.get(candidate);
+    let best: Offer | undefined;
+    for (const rung of item.rungs) {
+      if (rung === current) break;
+      if (isVerbatim(rung) && needsSpotlight(item) && !this.spotlight.has(item.subject)) continue;
+      const gain = weight * (this.valueOf(item, rung) - (current ? this.valueOf(item, current) : 0));
+      if (isUnasked(item) && weight * this.valueOf(item, rung) < MIN_GAIN) continue;
+      const room = this.room(item, rung, stop);
+      const tokens = this.ledger.costOf(item, rung, current, room);
+      const density = gain / Math.max(1, tokens);
+      if (tokens > room || (isUnasked(item) && density < MIN_GAIN_PER_TOKEN)) continue;
+      if (!best || density > best.density) best = { candidate, rung, tokens, density };
+    }
+    return best;
+  }
+
+  /** Creative work wants breadth, so an outline keeps more of a region's worth. */
+  private valueOf(item: Item, rung: Rung): number {
+    const favoured = this.limits.mode === 'creative' && item.kind === 'code' && rung.level === 'outline';
+    return favoured ? Math.max(rung.value, 0.5) : rung.value;
+  }
+
+  private room(item: Item, rung: Rung, stop: number): number {
+    const { limits, spent } = this;
+    const inZone = isVerbatim(rung)
+      ? limits.spotlightTokens - spent.spotlight
+      : limits.peripheryTokens - spent.periphery;
+    return Math.min(
+      stop - spent.all,
+      limits.tiers[item.tier] - spent[item.tier],
+      isUnasked(item) ? inZone : Infinity,
+    );
+  }
+
+  private take(step: Step): void {
+    const { item } = step.candidate;
+    this.steps.push(step);
+    this.current.set(step.candidate, step.rung);
+    this.ledger.record(item, step.rung);
+    this.spent.all += step.tokens;
+    this.spent[item.tier] += step.tokens;
+    if (isUnasked(item)) this.spent[isVerbatim(step.rung) ? 'spotlight' : 'periphery'] += step.tokens;
+  }
+}
+
+interface Offer extends Choice {
+  tokens: number;
+  density: number;
+}
