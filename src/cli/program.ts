@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { describeError, errorCode, InputError } from '../base/errors';
 import { registerAgentCommands } from './agents';
 import { registerArchiveCommands } from './archive';
+import { registerAssembleCommands } from './assemble';
 import { registerDistillCommand } from './distill';
 
 const program = new Command('triad')
@@ -19,6 +20,7 @@ const program = new Command('triad')
       ),
   });
 
+registerAssembleCommands(program);
 registerDistillCommand(program);
 registerArchiveCommands(program);
 registerAgentCommands(program);

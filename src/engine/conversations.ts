@@ -1,0 +1,41 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { newConversation, type Conversation } from '../attention/habituation';
+import { digest } from '../base/hash';
+import { StateFile } from '../base/state-file';
+import { pruneFolder } from './record-folder';
+
+const BOUNDS = { maxFiles: 200, maxBytes: 50 * 2 ** 20, maxAgeMs: 30 * 24 * 3_600_000 };
+
+/** What each conversation in one workspace has been sent. */
+export class Conversations {
+  private readonly folder: string;
+
+  constructor(workspaceFolder: string) {
+    this.folder = join(workspaceFolder, 'conversations');
+  }
+
+  read(id: string): Readonly<Conversation> {
+    return this.fileOf(id).read();
+  }
+
+  /** Runs under a lock, so that two hooks for one prompt cannot both send the same item. */
+  update<R>(id: string, change: (conversation: Conversation) => R): Promise<R> {
+    const file = this.fileOf(id);
+    if (!existsSync(file.path)) pruneFolder(this.folder, BOUNDS);
+    return file.update(change);
+  }
+
+  /** For a receiver that has lost its history, as after compaction. */
+  reset(id: string): void {
+    rmSync(this.fileOf(id).path, { force: true });
+  }
+
+  private fileOf(id: string): StateFile<Conversation> {
+    return new StateFile(join(this.folder, `${digest(id)}.json`), {
+      version: 1,
+      durable: false,
+      initial: newConversation,
+    });
+  }
+}

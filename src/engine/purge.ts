@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { HandleStore } from './handles';
+import { filesIn } from './record-folder';
+import { SentLog } from './sent-log';
+import { steeringFile } from './steering';
+
+/** Removes the copies of forgotten records that live outside the archive, in every workspace. */
+export async function purgeForgotten(
+  home: string,
+  handles: HandleStore,
+  ids: string[] | 'all',
+): Promise<void> {
+  const forgotten = new Set(ids === 'all' ? [] : ids);
+  const isForgotten = (id: string): boolean => ids === 'all' || forgotten.has(id);
+  const quotesThem = ({ archiveIds }: { archiveIds?: string[] }): boolean =>
+    archiveIds?.some(isForgotten) ?? false;
+  handles.removeWhere(quotesThem);
+  const workspaces = join(home, 'workspaces');
+  for (const name of filesIn(workspaces)) {
+    new SentLog(join(workspaces, name)).removeWhere(quotesThem);
+    const steering = steeringFile(join(workspaces, name));
+    if (!steering.read().attachments.some(({ id }) => isForgotten(id))) continue;
+    await steering.update((state) => {
+      state.attachments = state.attachments.filter(({ id }) => !isForgotten(id));
+    });
+  }
+}

@@ -1,0 +1,98 @@
+import * as z from 'zod/mini';
+import { TIERS, type Metadata, type Mode, type PriorityName, type Tier } from '../base/item';
+import { metadataSchema, prioritySchema, rangeSchema } from '../hot/parse-snapshot';
+import type { Snapshot } from '../hot/snapshot';
+import { MAX_BUDGET, MIN_BUDGET } from '../settings/schema';
+
+export interface AssembleRequest {
+  /** The user's question. It steers relevance, and does not open the archive. */
+  query?: string;
+  /** An explicit query for the archive. */
+  recall?: string;
+  /** In tokens. */
+  budget?: number;
+  maxCharacters?: number;
+  /** Token caps for single tiers. */
+  caps?: Partial<Record<Tier, number>>;
+  /** The tiers to draw on. The default is all, though cold still needs `recall`. */
+  tiers?: Tier[];
+  mode?: Mode | 'auto';
+  /** Adds what the branch's commits changed. */
+  branchDiff?: boolean;
+  /** Renders the metadata of added items. */
+  includeMetadata?: boolean;
+  /** Editor state to use in place of the live one. */
+  snapshot?: Snapshot;
+  /** @internal For a tool or a hook: their budgets apply, and `allProjects` needs a setting. */
+  forAgent?: boolean;
+  /** @internal Recalls from every project. */
+  allProjects?: boolean;
+}
+
+export interface DeliverRequest extends AssembleRequest {
+  receiver: string;
+  /** For a receiver that keeps its history: it is sent only what it does not have. */
+  conversation?: string;
+  /** For the clipboard: only what changed since the last copy. */
+  changesOnly?: boolean;
+  /** Shows in the Sent list, but changes no ranking state. */
+  passive?: boolean;
+}
+
+export interface ExpandRequest {
+  budget?: number;
+  /** The first line to show. */
+  from?: number;
+  /** @internal Makes it a delivery. */
+  receiver?: string;
+  /** @internal */
+  forAgent?: boolean;
+}
+
+export interface NewItem {
+  content: string;
+  metadata?: Metadata;
+  /** A name, or a number: trace is 0.25, low 0.5, medium 1 (the default) and high 2. */
+  priority?: PriorityName | number;
+  /** @internal For the cold tier: every recall says that an agent wrote it. */
+  agentWritten?: boolean;
+}
+
+export const MAX_CONTENT_CHARACTERS = 200_000;
+
+const budget = z.optional(z.int().check(z.gte(MIN_BUDGET), z.lte(MAX_BUDGET)));
+const cap = z.optional(z.int().check(z.gte(0)));
+const flag = z.optional(z.boolean());
+const text = z.optional(z.string());
+
+export const tierSchema = z.enum(TIERS);
+
+export const assembleSchema = z.object({
+  query: text,
+  recall: text,
+  budget,
+  maxCharacters: z.optional(z.int().check(z.gte(1))),
+  caps: z.optional(z.object({ hot: cap, warm: cap, cold: cap })),
+  tiers: z.optional(z.array(tierSchema)),
+  mode: z.optional(z.enum(['auto', 'analytical', 'creative', 'conversational'])),
+  branchDiff: flag,
+  includeMetadata: flag,
+  conversation: text,
+});
+
+export const expandSchema = z.object({
+  handle: z.string(),
+  budget,
+  from: z.optional(z.int().check(z.gte(1))),
+});
+
+export const newItemSchema = z.object({
+  content: z.string().check(z.regex(/\S/, 'expected some text'), z.maxLength(MAX_CONTENT_CHARACTERS)),
+  metadata: z.optional(metadataSchema),
+  priority: z.optional(prioritySchema),
+  agentWritten: flag,
+});
+
+export const pinSchema = z
+  .object({ id: text, path: text, lines: z.optional(rangeSchema) })
+  .check(z.refine(({ id, path }) => Boolean(id) !== Boolean(path), 'expected either an id or a path'));

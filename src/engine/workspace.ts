@@ -1,0 +1,94 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { AttentionHistory } from '../attention/history';
+import { triadHome, workspaceFolder } from '../base/home';
+import type { AddedItem } from '../base/item';
+import { findProject, type Project } from '../base/project';
+import type { StateFile } from '../base/state-file';
+import { Archive } from '../cold/archive';
+import type { Snapshot } from '../hot/snapshot';
+import type { Settings } from '../settings/schema';
+import { loadTokenizer, type Tokenizer } from '../text/tokens';
+import { openedAncestor, SettingsSource } from './configuration';
+import { Conversations } from './conversations';
+import { HandleStore } from './handles';
+import { purgeForgotten } from './purge';
+import { SentLog, type Delivery } from './sent-log';
+import { steeringFile, warmFile, type Steering } from './steering';
+
+export interface TriadOptions {
+  /** The project's folder. The default is the working directory. */
+  root?: string;
+  /** Where state and the archive live. The default is `TRIAD_HOME`, else `~/.context-triad`. */
+  home?: string;
+  /** Overrides for `triad.*` settings, keyed without the prefix. */
+  settings?: Partial<Settings>;
+  /** The time in ms. */
+  clock?: () => number;
+  tokenizer?: Tokenizer;
+  /** @internal The window that this engine serves. */
+  editor?: { snapshot(): Promise<Snapshot> };
+  /** @internal */
+  editorUserFolder?: string;
+  /** @internal */
+  onDeliver?: (delivery: Delivery) => void;
+}
+
+/** One worktree's settings and stores. Opening it reads almost nothing, and writes nothing. */
+export class Workspace {
+  readonly home: string;
+  readonly userHome: string = homedir();
+  readonly root: string;
+  readonly project: Project;
+  /** Its folder under `home`. */
+  readonly folder: string;
+  readonly now: () => number;
+  readonly configuration: SettingsSource;
+  readonly steering: StateFile<Steering>;
+  readonly warm: StateFile<{ items: AddedItem[] }>;
+  readonly history: AttentionHistory;
+  readonly conversations: Conversations;
+  readonly handles: HandleStore;
+  readonly sent: SentLog;
+  readonly archive: Archive;
+
+  constructor(readonly options: TriadOptions) {
+    this.home = options.home ? resolve(options.home) : triadHome();
+    const given = resolve(options.root ?? '.');
+    const found = findProject(given);
+    const ancestor = options.editor ? undefined : openedAncestor(this.home, found);
+    this.project = ancestor ? findProject(ancestor) : found;
+    this.root = options.editor ? given : this.project.root;
+    this.folder = workspaceFolder(this.home, this.project.root);
+    this.now = options.clock ?? Date.now;
+    this.configuration = new SettingsSource(this.home, this.folder, options.settings);
+    this.steering = steeringFile(this.folder);
+    this.warm = warmFile(workspaceFolder(this.home, this.project.key));
+    this.history = new AttentionHistory(join(this.folder, 'attention.json'));
+    this.conversations = new Conversations(this.folder);
+    this.handles = new HandleStore(this.home, this.now);
+    this.sent = new SentLog(this.folder);
+    this.archive = new Archive({
+      home: this.home,
+      project: this.project,
+      settings: () => this.settings,
+      now: this.now,
+      env: process.env,
+      editorUserFolder: options.editorUserFolder,
+      onForget: (ids) => purgeForgotten(this.home, this.handles, ids),
+    });
+  }
+
+  get settings(): Settings {
+    return this.configuration.current().settings;
+  }
+
+  async tokenizer(): Promise<Tokenizer> {
+    return this.options.tokenizer ?? loadTokenizer(this.settings['budget.tokenizer']);
+  }
+
+  logDelivery(entry: Omit<Delivery, 'id' | 'at'>): void {
+    const delivery = this.sent.add(entry, this.now());
+    this.options.onDeliver?.(delivery);
+  }
+}

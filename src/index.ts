@@ -1,0 +1,11 @@
+export type { Expansion } from './assembly/expansion';
+export type { Receipt, ReceiptItem } from './assembly/receipt';
+export { ContextWindow } from './assembly/window/context-window';
+export type * from './assembly/window/types';
+export { InputError, PausedError } from './base/errors';
+export type { AddedItem, Pin, Tier } from './base/item';
+export type { AssembleRequest, NewItem } from './engine/requests';
+export type { TriadOptions } from './engine/workspace';
+export type { Snapshot } from './hot/snapshot';
+export type { Tokenizer } from './text/tokens';
+export { ContextTriad, type TriadState } from './triad';
