@@ -53,7 +53,7 @@ const TOOLS: [CommandKind, Set<string>][] = [
     words(`tsc tsgo vue-tsc webpack rollup esbuild tsup parcel gcc g++ cc c++ clang clang++ rustc javac kotlinc
       swiftc ghc cmake ninja meson msbuild xcodebuild`),
   ],
-  ['program', words('uvicorn gunicorn flask streamlit fastapi')],
+  ['program', words('uvicorn gunicorn flask streamlit fastapi air watchexec concurrently hugo jekyll')],
 ];
 const KIND_BY_NAME: [CommandKind, RegExp][] = [
   ['test', /(?:^|[^a-z])(?:tests?|specs?|e2e|nextest|coverage|verify|ci)(?![a-z])/],

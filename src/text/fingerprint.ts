@@ -101,7 +101,7 @@ const CARETS = /^[\s|]*[~^]+\s*$/;
 
 function findDetail(headline: string, message: string, analysis: OutputAnalysis): string {
   const lines = analysis.excerptByCharacters(CONTEXT_CHARACTERS).split('\n');
-  const at = lines.findIndex((line) => line.includes(headline.slice(0, 40)));
+  const at = lines.findIndex((line) => line.includes(headline.slice(0, 40)) || /: \|-?$/.test(line));
   if (at < 0) return '';
   const following = lines.slice(at + 1, at + 20);
   const end = following.findIndex((line) => roleOf(line) === 'failedTest' || /^error\b/.test(line));

@@ -21,15 +21,21 @@ const ASKS_A_QUESTION =
 const CLEAR_SCREEN = /\x1bc|\x1b\[[23]J|\x1b\[(?:1;1)?H\x1b\[0?J/g;
 const NEW_CYCLE =
   /^.{0,40}?(?:\b(?:(?:file )?changes? detected|detected (?:a |file )?changes?|restarting\b|reloading\b|re-?compiling\b|rebuilding\b|re-?running\b|hmr update|page reload)|\bRERUN\b|\bcompiling(?:\.\.\.|…| \/)|\[Running )/gim;
+const WAITS_FOR_CHANGES = /(?:watching|waiting) for (?:file )?changes/i;
+const END_OF_CYCLE = new RegExp(
+  `(?:${WAITS_FOR_CHANGES.source}|\\bcompiled (?:successfully|with \\d)|\\bbuilt in \\d|\\[finished running).*\\n?`,
+  'gi',
+);
 
 export function judgeRun(run: Run): { outcome: Outcome; analysis: OutputAnalysis } {
   const raw = run.output ?? '';
   const interrupted = !run.running && wasInterrupted(run.exitCode, raw);
-  const analysis = analyzeOutput(run.running || interrupted ? latestCycle(raw) : raw);
+  const watches = run.running || interrupted || WAITS_FOR_CHANGES.test(raw.slice(-2000));
+  const analysis = analyzeOutput(watches ? latestCycle(raw) : raw);
   return { outcome: interrupted ? 'interrupted' : decide(run, analysis), analysis };
 }
 
-function decide({ command, exitCode, running }: Run, analysis: OutputAnalysis): Outcome {
+function decide({ command, exitCode, running, output = '' }: Run, analysis: OutputAnalysis): Outcome {
   const { kind } = describeCommand(command);
   if (!running && exitCode !== undefined && exitCode !== 0 && exitCode !== BROKEN_PIPE) {
     const saidNo = exitCode === 1 && ASKS_A_QUESTION.test(command.slice(-1000));
@@ -39,9 +45,14 @@ function decide({ command, exitCode, running }: Run, analysis: OutputAnalysis): 
   const succeeded = !running && exitCode === 0;
   // What `cat` or `curl` prints is not about its own run.
   if (kind === 'other') return succeeded ? 'passed' : 'unknown';
-  if (succeeded && !mayHideExitCode(command)) return 'passed';
+  if (succeeded && !mayHideExitCode(command)) {
+    // A test script may hold a pipe of its own.
+    const endsInFailure = kind === 'test' && analyzeOutput(output.slice(-400)).showsFailure;
+    return endsInFailure && analysis.failedTests.length > 0 ? 'failed' : 'passed';
+  }
   if (analysis.showsFailure) return 'failed';
-  return succeeded || analysis.showsSuccess ? 'passed' : 'unknown';
+  // Silence is how a compiler passes, but a test run without its summary was cut short by the pipe.
+  return analysis.showsSuccess || (succeeded && kind !== 'test') ? 'passed' : 'unknown';
 }
 
 function mayHideExitCode(command: string): boolean {
@@ -58,6 +69,8 @@ function latestCycle(raw: string): string {
   const screens = raw.split(CLEAR_SCREEN);
   const screen = screens.findLast((text) => /\S/.test(cleanTerminalText(text))) ?? '';
   const text = cleanTerminalText(screen);
-  const start = [...text.matchAll(NEW_CYCLE)].at(-1)?.index;
-  return start ? text.slice(start) : screen;
+  const announced = [...text.matchAll(NEW_CYCLE)].at(-1)?.index ?? 0;
+  const previousEnd = [...text.matchAll(END_OF_CYCLE)].at(-2);
+  const start = Math.max(announced, previousEnd ? previousEnd.index + previousEnd[0].length : 0);
+  return start > 0 ? text.slice(start) : screen;
 }

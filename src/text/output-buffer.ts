@@ -58,10 +58,12 @@ export class OutputBuffer {
   }
 
   private cutPiece(): void {
-    const end = this.pending.lastIndexOf('\n') + 1;
-    const inKey = endsInsideKey(this.pending.slice(0, end || undefined));
-    if (inKey && this.pending.length < LONGEST_KEY) return;
+    let end = this.pending.lastIndexOf('\n') + 1;
     if (end === 0) return this.shortenLongLine();
+    const key = startOfOpenKey(this.pending.slice(0, end));
+    if (key !== undefined && end - key < LONGEST_KEY) end = key;
+    if (end === 0 && this.pending.length < 2 * LONGEST_KEY) return;
+    end ||= this.pending.lastIndexOf('\n') + 1;
     this.store(this.pending.slice(0, end));
     this.pending = this.pending.slice(end);
   }
@@ -76,7 +78,7 @@ export class OutputBuffer {
       return;
     }
     // What follows a cut could be the rest of a secret whose name was dropped, so only the start is safe.
-    this.pending = `${withoutLastWord(line.slice(0, LONGEST_LINE))} [… rest of the line dropped …]`;
+    this.pending = `${withoutLastValue(line.slice(0, LONGEST_LINE))} [… rest of the line dropped …]`;
     this.inLongLine = true;
   }
 
@@ -131,12 +133,16 @@ class Shelf {
   }
 }
 
-function endsInsideKey(text: string): boolean {
-  return text.includes('-----BEGIN') && [...text.matchAll(KEY_EDGE)].at(-1)?.[1] === 'BEGIN';
+/** Where the line starts that opens a key block which the text does not close. */
+function startOfOpenKey(text: string): number | undefined {
+  const edge = text.includes('-----BEGIN') ? [...text.matchAll(KEY_EDGE)].at(-1) : undefined;
+  return edge?.[1] === 'BEGIN' ? text.lastIndexOf('\n', edge.index) + 1 : undefined;
 }
 
-function withoutLastWord(text: string): string {
-  return text.slice(0, Math.max(0, text.lastIndexOf(' ')));
+/** The last word or quoted value may be half of a secret, which redaction would not know. */
+function withoutLastValue(text: string): string {
+  const end = Math.max(0, text.lastIndexOf(' '), text.lastIndexOf(','));
+  return text.slice(0, end).replace(/["'][^"']{0,200}$/, '');
 }
 
 function countLines(text: string): number {

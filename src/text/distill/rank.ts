@@ -134,18 +134,25 @@ function isFolded(transcript: Transcript, index: number): boolean {
 
 /** Of lines that say the same, or differ only in numbers, the most valuable keeps its value. */
 function discountRepeats(transcript: Transcript, values: Map<number, number>): void {
-  const texts = new Set<string>();
+  const texts = new Map<string, number>();
   const shapes = new Map<string, number>();
   for (const [index, value] of [...values].sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
     const text = transcript.line(index).trim();
     const shape = transcript.shape(index);
     const followsItsLike = shape === transcript.shape(index - 1);
+    const original = texts.get(text) ?? index;
+    texts.set(text, original);
+    const matches = (offset: number): boolean =>
+      transcript.line(index + offset) === transcript.line(original + offset);
+    const isEcho = followsItsLike && text === transcript.line(index - 1).trim();
+    if (original !== index && (isEcho || (matches(-1) && matches(1)))) {
+      values.delete(index);
+      continue;
+    }
     // Brackets and carets repeat without being redundant.
     if (text.length < 12 && !followsItsLike) continue;
     const alike = shapes.get(shape) ?? 0;
-    const isEcho = followsItsLike && text === transcript.line(index - 1).trim();
-    values.set(index, isEcho && texts.has(text) ? 0 : value * 0.92 ** alike * (texts.has(text) ? 0.4 : 1));
-    texts.add(text);
+    values.set(index, value * 0.92 ** alike * (original === index ? 1 : 0.4));
     shapes.set(shape, alike + 1);
   }
 }

@@ -11,7 +11,7 @@ export interface Reference {
 const LIBRARY_PATH =
   /(?:^|[\\/])(?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo|\.rustup|rustc|\.m2|\.gradle|\.nvm|\.rvm|pkg[\\/]mod|lib[\\/](?:python[\d.]*|ruby|perl5?)|go[\d.-]*[\\/]src[\\/](?:runtime|testing|net|reflect|sync|internal))[\\/]|^(?:node:|internal\/|<|\/usr\/(?:local\/)?(?:lib|include|share|go)\b|_testmain)/;
 const LIBRARY_FUNCTION =
-  /^(?:javax?|jdk|sun|kotlinx?|scala|clojure|junit|org\.(?:junit|testng|apache|gradle|springframework|mockito|codehaus|eclipse)|System|Microsoft|Xunit|NUnit)\./;
+  /^(?:javax?|jdk|sun|kotlinx?|scala|clojure|junit|com\.sun|org\.(?:junit|testng|apache|gradle|springframework|mockito|codehaus|eclipse)|System|Microsoft|Xunit|NUnit)\./;
 
 /** Formats that mark where the path starts and ends, so it may hold spaces. */
 const DELIMITED = [
@@ -20,6 +20,7 @@ const DELIMITED = [
   /^\s*at (?<name>[^()]+)\([^()]*\) in (?<path>.+):line (?<line>\d+)/,
   /^\s*(?:at (?:async )?|--> |::: )(?<path>[^:()]+\.\w+|(?:[a-zA-Z]|file|node):[^()]+?):(?<line>\d+)(?::(?<column>\d+))?$/,
   /^\s*(?<path>(?:[a-zA-Z]:[\\/]|\.{0,2}\/|[\p{L}\w.-]+[\\/])[^:()"']*\.[a-zA-Z]\w{0,7})[:(](?<line>\d+)(?:[:,] ?(?<column>\d+))?(?::in [`'](?<name>[^']+)'|: in (?<pythonName>\S+))?/u,
+  /['"](?<path>(?:[a-zA-Z]:)?[\\/][^'":]+\.[a-zA-Z]\w{0,7}):(?<line>\d+)(?::(?<column>\d+))?['"]/,
   /\b(?:in|at) (?<path>\S+\.[a-zA-Z]\w{0,7}) (?:on )?line (?<line>\d+)/,
 ];
 const BARE =
@@ -40,8 +41,15 @@ export function findReferences(line: string): Reference[] {
     .filter(({ path }) => !NOT_A_FILE.test(path));
 }
 
-export function isLibraryPath(path: string): boolean {
-  return LIBRARY_PATH.test(path);
+const ROW_UNDER_FILE = /^ +(?<line>\d+):(?<column>\d+) {2}/;
+const FILE_HEADING = /^\S.*\.[a-zA-Z]\w{0,7}$/;
+
+/** Linters print a file's name once, and under it a row for each place. */
+export function findRowReference(lines: string[], index: number): Reference | undefined {
+  const groups = ROW_UNDER_FILE.exec(lines[index] ?? '')?.groups;
+  if (!groups) return undefined;
+  const path = lines.findLast((line, at) => at < index && !ROW_UNDER_FILE.test(line));
+  return path && FILE_HEADING.test(path) ? toReference({ ...groups, path }) : undefined;
 }
 
 function toReference(groups: Record<string, string | undefined>): Reference {
@@ -52,7 +60,7 @@ function toReference(groups: Record<string, string | undefined>): Reference {
     line: Number(groups.line),
     ...(groups.column && { column: Number(groups.column) }),
     ...(functionName && { functionName }),
-    library: isLibraryPath(path) || LIBRARY_FUNCTION.test(functionName?.replace(/^[\w.@]*\/+/, '') ?? ''),
+    library: LIBRARY_PATH.test(path) || LIBRARY_FUNCTION.test(functionName?.replace(/^[\w.@]*\/+/, '') ?? ''),
   };
 }
 

@@ -49,7 +49,8 @@ export const NOTEWORTHY = anyOf(
 const NOTEWORTHY_LINE = new RegExp(NOTEWORTHY.source, 'i');
 
 const SEPARATOR = /^([-=_*~#+─━═⎯—. ])\1*(?:[-=_*~#+─━═⎯—. ]|\[\d+\/\d+\])*$/;
-const LOG_PREFIX = /^(?:\[(?:INFO|ERROR|WARN(?:ING)?|info|error|warn)\]|npm (?:ERR!|error))\s*/;
+/** A log level, or the name of the task or container that printed the line. */
+const LOG_PREFIX = /^(?:\[[\w:@/.-]{1,40}\](?= |$)|npm (?:ERR!|error)|[a-z][\w.-]{1,40}[-_]\d +\|)\s*/;
 const PASSING_TEST = anyOf(
   '',
   /^(?:[✓✔√↓○﹣]|ok \d|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|\[ +(?:OK|RUN|PASSED) +\]|\? {3})/,
@@ -58,13 +59,14 @@ const PASSING_TEST = anyOf(
 const PROGRESS = anyOf(
   '',
   /^(?:Download(?:ing|ed)|Fetching|Installing|Installed|Unpacking|Collecting|Compiling|Checking|Resolving|Receiving|Extracting|Using|Setting up|Selecting|Preparing|Processing|Requirement already|Get:\d+|Hit:?\d*|Ign:?\d*|remote:|go: downloading|- Installing)\s/,
-  /^\[ *\d+(?:%| of \d+|\/\d+)\]|^Running `|\[ *\d+%\]$|^\d+(?:\.\d+)?%|\d ?[kKM]i?B\/s|[█▓░━#=]{8}.*\d%|^[.FEsSxX*]{8,}(?: +\d+ \/ \d+.*)?$|^[⠀-⣿]/,
+  /^\[ *\d+(?:%| of \d+|\/\d+)\]|^Running (?:`|unittests )|\[ *\d+%\]$|^\d+(?:\.\d+)?%|\d ?[kKM]i?B\/s|[█▓░━#=]{8}.*\d%|^[.FEsSxX*]{8,}(?: +\d+ \/ \d+.*)?$|^[⠀-⣿]/,
 );
 const BOILERPLATE = anyOf(
   '',
   /^(?:=+ (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =+$|⎯+ Failed \w+ \d+ ⎯+$|⎯+\[\d+\/\d+\]⎯+$)/,
   /^(?:platform \w+ --|rootdir:|configfile:|cachedir:|plugins:|collect(?:ed|ing) |RUN +v\d|Start at |Duration |Node\.js v\d|Snapshots: |Time: |Ran all test)/,
   /^npm (?:notice|WARN|warn)|^npm (?:ERR!|error) +(?:code ELIFE|errno|This is (?:probably|most)|A complete log|Failed at|\S+_logs|\S+debug\.log|argv|node v|npm +v|Linux|Darwin|Make sure|If you do|not with npm|Tell the|You can get|npm (?:bugs|owner)|Or if that|There is likely|Please include)/,
+  /^(?:TAP version|1\.\.\d+$|# Subtest:|[#ℹ] (?:duration_ms|tests|suites|cancelled|skipped|todo) +[\d.]+$)/,
   /^> \S+@\d|^make(?:\[\d+\])?: (?:Entering|Leaving)|^(?:\[ERROR\] )?(?:To see the full|Re-run \w+ |For more information|After correcting|-> \[Help|\[Help \d)|^note: run with `/,
 );
 const COMMAND = /^\$ \S/;
@@ -95,7 +97,7 @@ const ERROR = anyOf(
   /[a-z](?:Error|Exception|Failure)(?: \[\w+\])?(?: ?:(?!:)|$)(?<!(?:except|raise|class|catch|new) [\w.]{0,60}:?)/,
   /(?:^|[\s:\]])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|Failure)(?:\[\w+\]| \[?[A-Z_]+\d*\]?)? ?:(?!:)/,
   /^E {2,}\S|^\[(?:ERROR|error|FATAL)\] +\S|^(?:\w+ )?(?:ERROR|Error|error|FATAL) +\S|^\d+:\d+ +error |^E: /,
-  /^Traceback \(|^Exception in |\bpanicked at\b|Segmentation fault|undefined reference to|: (?:command )?not found$|\((?:\w+::)*\w+Error\)$|^Failed asserting|[Aa]ssertion.* failed|^Failure\/Error/,
+  /^Traceback \(|^Exception in |\bpanicked at\b|Segmentation fault|undefined reference to|: (?:command )?not found(?:$|:)|^\S+: (?:.*: )?(?:[Nn]o such file or directory|[Pp]ermission denied)|\((?:\w+::)*\w+Error\)$|^Failed asserting|[Aa]ssertion.* failed|^Failure\/Error/,
 );
 const LOGGED = /^.{0,30}\d\d:\d\d:\d\d|^(?:ERROR|FATAL) [\w.]+: /;
 const LOG_LEVEL = /\b(?:ERROR|FATAL|SEVERE|CRITICAL)\b/;
@@ -110,7 +112,7 @@ const FRAME = anyOf(
   /^(?:at |from |File "|❯ |#\d* |\d+: +(?:0x|from )|--> )|^\S+:\d+:(?:in | in \S+$)|^\S+:\d+(?::\d+)?(?: \+0x\w+)?$/,
 );
 const FRAME_WITHOUT_SOURCE =
-  /^at .*(?:\((?:Native Method|Unknown Source|<anonymous>|native|index \d+)\)|node:\S+)(?: \{)?$|^at (?:System|Microsoft)\.|^\.\.\. \d+ (?:more|common frames)/;
+  /^at .*(?:\((?:Native Method|Unknown Source|<anonymous>|native|index \d+)\)|node:\S+)(?: \{)?$|\(node:\S+\)$|^at (?:System|Microsoft)\.|^\.\.\. \d+ (?:more|common frames)/;
 const LOCATED = /^[^\s:(]+\.[a-zA-Z]\w*(?::\d+(?::\d+)?:?|\(\d+,\d+\):) +\S/;
 const MARKED_SOURCE = /^>(?: {3,}\S| +\d+ \|)/;
 /** Source shown beside a message, where the word "error" means nothing. */
@@ -126,8 +128,9 @@ export function roleOf(line: string): Role {
   if (BOILERPLATE.test(text)) return 'chatter';
   if (MARKED_SOURCE.test(text)) return 'marked';
   if (QUOTED_SOURCE.test(text)) return 'plain';
-  if (PASSING_TEST.test(text) && !SUCCESS.test(text)) return 'chatter';
-  if (!NOTEWORTHY_LINE.test(text) && !FRAME.test(text)) return PROGRESS.test(message) ? 'chatter' : 'plain';
+  if (PASSING_TEST.test(message) && !SUCCESS.test(message)) return 'chatter';
+  if (!NOTEWORTHY_LINE.test(text) && !FRAME.test(message))
+    return PROGRESS.test(message) ? 'chatter' : 'plain';
   if (TALLY.test(message)) return message.includes('(0 errors') ? 'success' : 'tally';
   if (FAILED_TEST.test(message) || FAILED_TEST.test(text)) return 'failedTest';
   if (EXIT.test(text)) return 'exit';
@@ -136,12 +139,12 @@ export function roleOf(line: string): Role {
   if (ERROR.test(text)) return LOGGED.test(text) ? 'logged' : 'error';
   if (/^(?:diff -|@@ )/.test(text)) return 'difference';
   if (SUCCESS.test(message)) return 'success';
-  if (FRAME.test(text)) {
-    const [reference] = findReferences(text);
+  if (FRAME.test(message)) {
+    const [reference] = findReferences(message);
     if (reference) return reference.library ? 'libraryFrame' : 'frame';
   }
   if (PROGRESS.test(message)) return 'chatter';
   if (WARNING.test(text)) return 'warning';
-  if (LOCATED.test(text)) return 'located';
+  if (LOCATED.test(message)) return 'located';
   return SUSPECT.test(text) ? 'suspect' : 'plain';
 }

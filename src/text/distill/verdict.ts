@@ -1,6 +1,6 @@
 import { clipLine } from '../lines';
 import type { Anchor } from './anchors';
-import { findReferences, type Reference } from './references';
+import { findReferences, findRowReference, type Reference } from './references';
 import type { Role } from './roles';
 import type { Transcript } from './transcript';
 
@@ -11,7 +11,7 @@ export interface Verdict {
 
 const COMPILER_ERROR = /^\S+[:(]\d+\S* (?:- )?(?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+):/;
 /** Compilers such as Go's name no severity. */
-const BARE_DIAGNOSTIC = /^\S+:\d+:\d+: (?!note|info|help)/;
+const BARE_DIAGNOSTIC = /^(?:\[\S+\] )?\S+:\d+:\d+: (?!note|info|help)/;
 /** A numbered line heads a failure in some runners, but is as often just a list. */
 const NUMBERED = /^\s*\d+\) /;
 const MAX_REFERENCES = 40;
@@ -59,6 +59,7 @@ export function findHeadline(transcript: Transcript, anchors: Anchor[]): number 
   let best: number | undefined;
   let bestScore = 0;
   for (const { index, role, weight } of anchors) {
+    if (transcript.role(index) === 'success' || transcript.role(index) === 'chatter') continue;
     const announces = ANNOUNCES.test(transcript.line(index).slice(0, 300));
     const score = weight * (HEADLINE_PREFERENCE[role] ?? 0.1) * (announces ? 0.3 : 1);
     // An earlier line stays unless a later one is clearly better, since later errors often follow from it.
@@ -70,7 +71,9 @@ export function findHeadline(transcript: Transcript, anchors: Anchor[]): number 
 /** The line's text, joined with the next when it breaks off before its message. */
 export function headlineText(transcript: Transcript, index: number): string {
   const line = transcript.line(index).trim();
-  const text = line.endsWith(':') ? `${line} ${transcript.line(index + 1).trim()}`.trim() : line;
+  const next = transcript.line(index + 1).trim();
+  const breaksOff = /:(?: \|-?)?$/.test(line) && !/^(?:[-+]|at )/.test(next);
+  const text = breaksOff ? `${line.replace(/ \|-?$/, '')} ${next}`.trim() : line;
   return clipLine(text.replace(/^E {2,}/, ''));
 }
 
@@ -89,7 +92,8 @@ export function collectReferences(transcript: Transcript, values: Map<number, nu
     const role = transcript.role(index);
     if (role === 'failedTest' || line.startsWith('Traceback')) inTrace = false;
     const central = role !== 'warning' && (role === 'frame' || (values.get(index) ?? 0) > top * 0.3);
-    for (const reference of findReferences(line)) {
+    const row = findRowReference(transcript.lines, index);
+    for (const reference of row ? [row] : findReferences(line)) {
       const entry = { reference, rank: reference.library ? 2 : central ? 0 : 1 };
       if (!inTrace) traceStart = found.length;
       inTrace = OUTERMOST_FIRST.test(line);
