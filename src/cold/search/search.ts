@@ -78,6 +78,7 @@ export function toHit({ session, record, score, passages: [best] }: Match): Hit 
   const { metadata } = record;
   return {
     ...summarize(session),
+    source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.source,
     passage: text,
     role,
     score: Number(score.toFixed(2)),

@@ -30,7 +30,7 @@ const recordSchema = z.extend(draftSchema, {
   gist: z.string(),
   importance: z.number().check(z.gte(1), z.lte(2)),
   annotation: z.optional(annotationSchema),
-  turns: z.array(z.extend(turnSchema, { removed: z.optional(z.boolean()) })),
+  turns: z.array(z.extend(turnSchema, { removed: z.optional(z.boolean()), source: z.optional(z.string()) })),
 });
 
 export interface Restored {

@@ -1,5 +1,21 @@
-import type { Turn } from '../session';
+import { existsSync } from 'node:fs';
+import type { SessionDraft, Turn } from '../session';
 import type { StoredTurn } from './record';
+
+type Copy = Pick<SessionDraft, 'source' | 'endedAt' | 'title'> & { turns: StoredTurn[] };
+
+/** One session from what is stored and what was read, which may be another file that ends sooner or later. */
+export function mergeCopies(stored: Copy, read: Copy): Pick<Copy, 'source' | 'title' | 'turns'> {
+  const lead = Date.parse(read.endedAt ?? '') - Date.parse(stored.endedAt ?? '') || 0;
+  const hasMoved = stored.source === read.source || !existsSync(stored.source);
+  if (hasMoved || lead === 0) {
+    const { source } = hasMoved ? read : stored;
+    return { source, title: read.title || stored.title, turns: mergeTurns(stored.turns, read.turns) };
+  }
+  const [earlier, later] = lead > 0 ? [stored, read] : [read, stored];
+  const traced = earlier.turns.map((turn) => ({ ...turn, source: turn.source ?? earlier.source }));
+  return { source: later.source, title: later.title || earlier.title, turns: mergeTurns(traced, later.turns) };
+}
 
 /**
  * The turns that a source has now, with every stored turn that it has lost kept in its place.
@@ -71,7 +87,7 @@ function isRevision(old: Turn, fresh: Turn): boolean {
   return old.command !== undefined && old.command.line === fresh.command?.line;
 }
 
-function fuller(old: StoredTurn, fresh: Turn): StoredTurn {
+function fuller(old: StoredTurn, fresh: StoredTurn): StoredTurn {
   const size = (turn: Turn): number => turn.text.length + (turn.edit?.diff?.length ?? 0);
-  return size(fresh) >= size(old) ? fresh : { ...old, removed: undefined };
+  return { ...(size(fresh) >= size(old) ? fresh : old), removed: undefined, source: old.source ?? fresh.source };
 }

@@ -11,6 +11,8 @@ export const PART = /^(.+)#\d+$/;
 export interface StoredTurn extends Turn {
   /** Its source no longer has it. */
   removed?: boolean;
+  /** The file that it came from, when that is an earlier one than the record's. */
+  source?: string;
 }
 
 /** What one file of the archive holds. All of its text has passed the gate. */

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../../text/markdown';
 import { extractGist, importanceOf } from '../gist';
 import type { Turn } from '../session';
 import type { RecordDraft } from '../types';
 import type { Gate } from './gate';
-import { mergeTurns } from './merge';
+import { mergeCopies } from './merge';
 import type { Placement } from './projects';
 import {
   anchorsOf,
@@ -58,10 +59,9 @@ export async function saveDraft(store: Store, ungated: RecordDraft, filing: Fili
 
 async function save(store: Store, record: StoredRecord, stored: StoredRecord | undefined): Promise<Outcome> {
   const { id, projects } = record;
-  const isSame = stored && JSON.stringify({ ...record, source: stored.source }) === JSON.stringify(stored);
-  if (isSame) return { status: 'unchanged', id, projects };
-  await store.catalog.add(record, store.files.write(record));
-  return { status: 'stored', id, projects };
+  const isSame = stored && isDeepStrictEqual(JSON.parse(JSON.stringify({ ...record, source: stored.source })), stored);
+  if (!isSame || record.source !== stored.source) await store.catalog.add(record, store.files.write(record));
+  return { status: isSame ? 'unchanged' : 'stored', id, projects };
 }
 
 function alsoFiled(record: StoredRecord, project: string | undefined): StoredRecord {
@@ -115,7 +115,7 @@ function buildRecord(
   now: number,
 ): StoredRecord {
   const kept = keepStored ? stored : undefined;
-  const turns = kept ? mergeTurns(kept.turns, draft.turns) : draft.turns;
+  const { source, title, turns } = kept ? mergeCopies(kept, draft) : draft;
   const files = [...new Set([...(kept?.files ?? []), ...draft.files])];
   const times = [draft.startedAt, draft.endedAt, kept?.startedAt, kept?.endedAt]
     .concat(turns[0]?.at, turns.at(-1)?.at)
@@ -131,8 +131,8 @@ function buildRecord(
     kind: draft.kind,
     agent: draft.agent,
     nativeId: draft.nativeId,
-    source: draft.source,
-    title: oneLine(draft.title || kept?.title || (opening?.text.slice(0, 2000) ?? ''), 120) || 'Untitled',
+    source,
+    title: oneLine(title || (opening?.text.slice(0, 2000) ?? ''), 120) || 'Untitled',
     cwd: draft.cwd ?? kept?.cwd,
     branch: draft.branch ?? kept?.branch,
     startedAt: times[0],
