@@ -39,6 +39,7 @@ interface Folder {
 
 const GIT_IGNORES_CASE = process.platform !== 'linux';
 const MAX_LINK_HOPS = 8;
+const MAX_PATH_LENGTH = 4096;
 const MAX_FOLDERS = 100_000;
 
 /** Decides which files are never captured. Synchronous, and it runs no git process. */
@@ -59,6 +60,8 @@ export class Exclusions {
 
   /** A short phrase if the file is excluded. It need not exist, nor lie under a root. */
   reasonFor(absolutePath: string): string | undefined {
+    // Logs hold "paths" that no file system would.
+    if (absolutePath.length > MAX_PATH_LENGTH) return builtInExclusion(absolutePath);
     return this.#reason(resolve(withoutCell(absolutePath)), MAX_LINK_HOPS);
   }
 

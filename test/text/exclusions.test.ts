@@ -132,6 +132,11 @@ describe('Exclusions', () => {
     ]);
   });
 
+  it('answers for paths that no file could have', () => {
+    const { reason } = workspace();
+    expect([`${'a/'.repeat(50_000)}.env`, 'a\0b/c.ts'].map(reason)).toEqual(['environment file', undefined]);
+  });
+
   it('applies the setting outside the roots', () => {
     const { reason } = workspace({}, ['*.csv', '~/taxes/', '/src']);
     expect(['../a.csv', '../home/taxes/a.md', '../src/a.ts'].map((path) => !!reason(path))).toEqual([

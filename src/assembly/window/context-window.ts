@@ -30,7 +30,9 @@ const optionsSchema = z.strictObject({
   tokenizer: z.optional(
     z.custom(
       (value) =>
-        value === 'o200k_base' || value === 'cl100k_base' || isFunction((value as Tokenizer | null)?.count),
+        value === 'o200k_base' ||
+        value === 'cl100k_base' ||
+        isFunction((value as { count?: unknown } | null)?.count),
       'expected o200k_base, cl100k_base or an object with a count method',
     ),
   ),

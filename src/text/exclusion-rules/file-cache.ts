@@ -1,11 +1,11 @@
-import { lstatSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { readFileSync, statSync, type Stats } from 'node:fs';
 import { decodeText } from '../decode';
 
 const MAX_FILE_BYTES = 1_000_000;
 /** File times are coarse, so something this fresh can change again and keep its time. */
 const SETTLING_MS = 2000;
 
-export function statOf(path: string, stat: typeof statSync | typeof lstatSync = statSync): Stats | undefined {
+export function statOf(path: string, stat = statSync): Stats | undefined {
   try {
     return stat(path, { throwIfNoEntry: false });
   } catch {

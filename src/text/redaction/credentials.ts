@@ -23,7 +23,8 @@ function endingInSecret(
 
 const urlUser: Detector = {
   starts: ['://'],
-  pattern: /:\/\/([^\s/?#:"'`<>\\]{0,200}?)(?::([^\s/"'`<>\\]{1,2000}))?@(?=[\w[$%{-])/y,
+  pattern:
+    /:\/\/([^\s/?#:"'`<>[\\]{0,200}?)(?::((?!\d*\/)[^\s/"'`<>\\]{1,2000}|(?!\d*\/)[\w+/=]{1,100}))?@(?!sha256:|[^\s/:@]{1,100}:[^\s/@]{1,100}@)(?=[\w[$%{-])/y,
   read({ index, 0: whole, 1: user = '', 2: password }, spans) {
     const end = index + whole.length - 1;
     if (password && password !== 'x-oauth-basic') {
@@ -73,7 +74,7 @@ export const credentials: Detector[] = [
   endingInSecret(
     'authorization',
     ['authorization'],
-    /authorization[^\w\r\n]{1,12}(?:bearer|basic|token|bot|apikey|negotiate|ntlm) ([\w.~+/:|-]{6,8192}={0,2})/iy,
+    /authorization[\\"'\] ]{0,4}[:=,(][^\w\r\n]{0,8}(?:bearer|basic|token|bot|apikey|negotiate|ntlm) ([\w.~+/:|-]{6,8192}={0,2})/iy,
     (value) =>
       /[\d=]/.test(value) || !/token|credential|key|^(?:auth|header|scheme|prefix)[a-z]*\.?$/i.test(value),
   ),
@@ -83,6 +84,26 @@ export const credentials: Detector[] = [
     ['identified', 'with'],
     /(?:identified by|with password) '([^'\r\n]{1,200})(?=')/iy,
     () => true,
+  ),
+  endingInSecret(
+    'password',
+    ['echo'],
+    /echo (?:-n )?["']?([^\s"'|]{1,400})(?=["']? ?\|[^\n|]{1,200}--password-stdin)/y,
+    () => true,
+  ),
+  endingInSecret('password', ['pass'], /pass(?:in|out)? pass:([^\s"'\\]{1,200})/y, () => true),
+  // People tell agents their secrets in plain sentences.
+  endingInSecret(
+    'password',
+    ['password'],
+    /password is:? ["'`]?([^\s"'`\\]{5,200}[^\s"'`\\.,])/iy,
+    (value) => /\d/.test(value) && /^[a-z]/i.test(value) && !/sha\d|base64|utf/i.test(value),
+  ),
+  endingInSecret(
+    'secret',
+    ['key', 'token', 'secret'],
+    /(?:(?<=api )key|token|secret) is:? ["'`]?([\w+/=-]{16,400})/iy,
+    looksGenerated,
   ),
   endingInSecret(
     'webhook',

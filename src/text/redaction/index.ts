@@ -5,7 +5,7 @@ import { findPrivateKeys } from './private-keys';
 import { createScanner } from './scanner';
 import { secretlintTokens } from './secretlint';
 import { eachMatch, marker, MARKER, type Span } from './span';
-import { isPlaceholder, looksGenerated } from './values';
+import { isLocation, isPlaceholder } from './values';
 import { vendorTokens } from './vendor-tokens';
 
 /** What was removed and from which line, counted from 1. It never holds the secret. */
@@ -70,15 +70,23 @@ function redactOnce(text: string): Redacted {
 /** The value of a debugger variable or a field: hidden whole if its name says that it is secret. */
 export function redactValue(name: string, value: string): string {
   const secret = secretName(name.slice(-100));
+  if (!secret) return redact(value).text;
   const [, opening = '', content = value, closing = ''] = /^([bru]?(?:["'`]))(.*)(["'`])$/s.exec(value) ?? [];
-  if (!secret || isPlaceholder(content) || !(secret.certain || mayBeToken(name, content)))
+  if (
+    !secret ||
+    isPlaceholder(content) ||
+    isLocation(content) ||
+    !(secret.certain || mayBeToken(name, content))
+  )
     return redact(value).text;
   return opening + marker(secret.kind) + closing;
 }
 
+/** A lexer's tokens are short, or objects; a credential is one long word. */
 function mayBeToken(name: string, value: string): boolean {
   if (/^(?:Bearer|Basic) \S+$/.test(value) || /^[A-Z_]*TOKEN$/.test(name)) return true;
-  return looksGenerated(value) || /^(?=.*\d)(?=.*[a-z])[\w!@#$%^&*+=-]{7,200}$/i.test(value.slice(0, 201));
+  const isOneWord = /^[\w!@#$%^&*+=/.:~-]+$/.test(value);
+  return isOneWord && value.length >= (/\d/.test(value) && /[a-z]/i.test(value) ? 7 : 12);
 }
 
 /** A copy of JSON data with every string redacted, keys included, and the values of secret fields hidden. */
@@ -92,7 +100,7 @@ function redactField(name: string, value: unknown): unknown {
     return secretName(name)?.kind === 'password' && value > 999 ? marker('password') : value;
   if (Array.isArray(value)) return value.map((entry) => redactField(name, entry));
   if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-  const ownName = 'name' in value && typeof value.name === 'string' ? value.name : 'value';
+  const ownName = 'name' in value && typeof value.name === 'string' ? value.name : name;
   return Object.fromEntries(
     Object.entries(value).map(([key, entry]) => [
       redact(key).text,

@@ -20,6 +20,9 @@ const HARMLESS_TOKEN = /^(?:page|next|continuation|cancellation|sync|pad|eos|bos
 const PASSWORD_OWNER =
   /^(?:db|database|mysql|pg|postgres|redis|smtp|mail|email|ftp|admin|root|user|key|store|proxy)$/;
 
+const ATTRIBUTE =
+  /^(?:id|name|hash|sha|digest|url|uri|path|file|dir|arn|type|version|at|expiry|regex|pattern|header|prefix)$/;
+
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
@@ -34,7 +37,7 @@ export function secretName(name: string): SecretName | undefined {
   const words = wordsOf(name.replace(/(?:base|b)64$/i, ''));
   while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   if (words.length > 1 && PREDICATE.test(words[0] ?? '')) return undefined;
-  const last = words.at(-1) ?? '';
+  const last = (words.at(-1) ?? '').replace(/(?<=password|secret|key)s$/, '');
   const owner = words.at(-2) ?? '';
 
   if (/pass(?:word|wd|phrase|code)$/.test(last)) return { kind: 'password', certain: true };
@@ -58,7 +61,10 @@ export function secretName(name: string): SecretName | undefined {
       ? { kind: 'key', certain: false }
       : undefined;
   }
-  return /^(?:auth|authorization|credentials?)$/.test(last)
+  // `TOKEN_GITHUB` may be a secret, but `TOKEN_ID` is only about one.
+  const isLeading =
+    isShouted(name) && /(?:PASSWORD|SECRET|TOKEN|API_KEY)_/.test(name) && !ATTRIBUTE.test(last);
+  return isLeading || /^(?:auth|authorization|credentials?|cookie)$/.test(last) || name.endsWith('_PAT')
     ? { kind: 'credential', certain: false }
     : undefined;
 }

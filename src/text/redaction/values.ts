@@ -1,7 +1,7 @@
 import { wordsOf } from './names';
 
 const INTERPOLATION =
-  /^(?:\$\{?[A-Za-z_][\w]*\}?$|\$\d$|\$[({]|\$env:|%\w+%$|%[sdvqr(]|[#%]?\{.*\}|\{\{|<.*>|\[.*\]$)|\$\{/;
+  /^(?:\$\{?[A-Za-z_][\w]*\}?$|\$\d$|\$[({]|\$env:|%\w+%$|%[sdvqr(]|[#%]?\{.*\}|\{\{|<.*>|\[[A-Za-z .:_-]*\]$)|\$\{/;
 const MASK = /^(?:[^\p{L}\p{N}]*|x+|.*(?:x{5}|\*{3}|•{3})\W*|.{0,14}(?:\.\.\.|…).{0,6})$/iu;
 const INSTRUCTION = /^(?:[a-z]{2,4}[-_])?(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|redacted/i;
 const NOT_A_VALUE =

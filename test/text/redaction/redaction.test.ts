@@ -29,6 +29,18 @@ describe('redact', () => {
     expect(marked(`a\r\n${place.replace('§', WEAK)}\r\nb`)).toBe(`a\r\n${place}\r\nb`);
   });
 
+  it.each([
+    'p@ss(w0rd)!',
+    'Tr0ub4dor&3',
+    'correct.horse.battery',
+    'Summer(2024',
+    '$ecr3t!x',
+    'päßwörd',
+    STRONG.repeat(20),
+  ])('removes the whole of the unquoted password %s', (password) =>
+    expect(marked(`DB_PASSWORD=${password} npm start`)).toBe('DB_PASSWORD=§ npm start'),
+  );
+
   it.each(TOKEN_PLACES)('removes only the token from %j', (place) => {
     expect(marked(place.replace('§', STRONG))).toBe(place);
   });
@@ -115,14 +127,14 @@ describe('named values', () => {
     const data = {
       n: 1,
       none: null,
-      db: { password: WEAK },
+      db: { password: WEAK, secret: { value: WEAK } },
       locals: [{ name: 'apiKey', value: WEAK }],
       [TOKENS.jwt]: true,
     };
     expect(redactDeep(data)).toEqual({
       n: 1,
       none: null,
-      db: { password: '[REDACTED:password]' },
+      db: { password: '[REDACTED:password]', secret: { value: '[REDACTED:secret]' } },
       locals: [{ name: 'apiKey', value: '[REDACTED:api-key]' }],
       '[REDACTED:jwt]': true,
     });
