@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { decodeText, detectEncoding } from '../../text/decode';
 
 const FIRST_CHUNK_BYTES = 64 * 1024;
@@ -34,6 +34,7 @@ export async function readStart(path: string): Promise<Buffer> {
 
 /** The whole text, or undefined when it is too large to hold. */
 export async function readWhole(path: string, signal?: AbortSignal): Promise<string | undefined> {
+  if ((await stat(path)).size > MAX_VALUE_BYTES) return undefined;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of readChunks(path, signal)) {

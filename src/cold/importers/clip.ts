@@ -18,8 +18,12 @@ export function clip(text: string, maxLength: number): string {
       Math.max(0, Math.min(maxLength, redacted.length - (wider.length - kept.length))),
     );
   }
-  // A slice would keep the whole text in memory.
-  return `${Buffer.from(kept).toString()}\n… [${text.length - kept.length} more characters]`;
+  return `${detached(kept)}\n… [${text.length - kept.length} more characters]`;
+}
+
+/** A copy that does not keep the string that it was sliced from in memory. */
+export function detached(text: string): string {
+  return Buffer.from(text).toString();
 }
 
 /** Whole lines if that keeps enough, else whole words. */

@@ -6,6 +6,8 @@ import type { Json } from './json';
 export interface Source {
   path: string;
   signal?: AbortSignal;
+  /** In milliseconds since 1970. A database may leave out the sessions that have not changed since. */
+  changedSince?: number;
   emit(draft: SessionDraft): void;
   report(message: string): void;
 }

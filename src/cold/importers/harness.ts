@@ -8,7 +8,7 @@ const HARNESS_TAGS = `
   bash-stdout bash-stderr teammate-message fork-boilerplate
   environment_context user_instructions INSTRUCTIONS skill recommended_plugins turn_aborted subagent_notification
   user_action hook_prompt goal_context codex_internal_context
-  session_context hook_context state_snapshot loaded_context
+  session_context hook_context state_snapshot loaded_context system_note
   environment_details file_content folder_content url_content workspace_diagnostics explicit_instructions
   current_datetime reminder reminderInstructions skill-context
   user_info attached_files open_and_recently_viewed_files additional_data agent_transcripts agent_skills

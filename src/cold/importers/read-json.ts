@@ -1,10 +1,12 @@
 import { MAX_VALUE_MEGABYTES, readLines, readWhole, toText } from './bytes';
+import { recoverRecords } from './damaged-line';
 import type { LinesFormat, RecordReader, Source } from './format';
 import { LINES_FORMATS, VALUE_FORMATS } from './formats';
-import { isObject, type Json, parseJson } from './json';
+import { isObject, type Json, objects, parseJson } from './json';
 
 /** How many records of unknown types may come before the first known one. */
 const MAX_UNKNOWN_RECORDS = 200;
+const SAMPLED_LINES = 50;
 const LINE_START_BYTES = 400;
 const TOO_LARGE = `larger than ${MAX_VALUE_MEGABYTES} MB`;
 
@@ -31,7 +33,14 @@ class Dispatcher {
       this.recognised = true;
       return whole.read(value, this.source);
     }
-    if (!isObject(value) || this.unknown.length > MAX_UNKNOWN_RECORDS) return;
+    // Records that a tool has gathered into one array.
+    if (Array.isArray(value)) for (const record of objects(value)) this.addRecord(record);
+    else if (isObject(value)) this.addRecord(value);
+  }
+
+  private addRecord(value: Json): void {
+    if (this.reader) return this.reader.add(value);
+    if (this.unknown.length > MAX_UNKNOWN_RECORDS) return;
     this.unknown.push(value);
     this.format = LINES_FORMATS.find((format) => format.recognises(value));
     if (!this.format) return;
@@ -49,6 +58,7 @@ export async function* readJsonLines(source: Source): Reading {
   const dispatcher = new Dispatcher(source);
   let lineNumber = 0;
   let lastFilledLine = 0;
+  const openings = new Set<string>();
   const damaged = { count: 0, first: 0 };
   try {
     for await (const lines of readLines(source.path, source.signal)) {
@@ -64,12 +74,18 @@ export async function* readJsonLines(source: Source): Reading {
         )
           continue;
         const text = toText(line);
-        // A crash can leave zeros before the next record, and joined files leave a BOM.
-        const value = parseJson(text) ?? parseJson(text.replace(/^[\0\ufeff]+/, ''));
+        const value = parseJson(text);
         if (value === undefined && !text.trim()) continue;
         lastFilledLine = lineNumber;
-        if (value !== undefined) dispatcher.add(value);
-        else if (damaged.count++ === 0) damaged.first = lineNumber;
+        if (value !== undefined) {
+          if (lineNumber < SAMPLED_LINES)
+            openings.add(/^\{"\w{1,30}":/.exec(line.toString('latin1', 0, 40))?.[0] ?? '{"type":');
+          dispatcher.add(value);
+          continue;
+        }
+        const { records, isComplete } = recoverRecords(text, openings);
+        for (const record of records) dispatcher.add(record);
+        if (!isComplete && damaged.count++ === 0) damaged.first = lineNumber;
       }
       if (dispatcher.hasGivenUp || (!dispatcher.recognised && damaged.count > MAX_UNKNOWN_RECORDS))
         return false;

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { describeCause } from '../../base/errors';
 import { detectEncoding } from '../../text/decode';
 import type { Problem, SessionDraft } from '../session';
-import { readLines, readStart, toText } from './bytes';
+import { MAX_VALUE_MEGABYTES, readLines, readStart, toText } from './bytes';
 import { openDatabase } from './database';
 import type { Source } from './format';
 import { DATABASE_FORMATS, TEXT_FORMATS } from './formats';
@@ -15,12 +15,12 @@ import { type Reading, readJsonLines, readJsonValue } from './read-json';
  */
 export async function* readSource(
   path: string,
-  { signal }: { signal?: AbortSignal } = {},
+  options: Pick<Source, 'signal' | 'changedSince'> = {},
 ): AsyncGenerator<SessionDraft | Problem> {
   const results: (SessionDraft | Problem)[] = [];
   const reading = readByContent({
     path,
-    signal,
+    ...options,
     emit: (draft) => results.push(draft),
     report: (message) => results.push({ path, message }),
   });
@@ -30,7 +30,7 @@ export async function* readSource(
     if (!step.value)
       results.push({ path, message: 'not a transcript or document in a known format', unrecognised: true });
   } catch (error) {
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     results.push({ path, message: describeCause(error) });
   } finally {
     await reading.return(true);
@@ -58,7 +58,14 @@ async function* readByContent(source: Source): Reading {
   if (!format) return /\n\{"/.test(start) && !start.startsWith('{"') && (yield* readJsonLines(source));
   const reader = format.open(source);
   for await (const lines of readLines(source.path, source.signal)) {
-    for (const line of lines) if (line) reader.add(toText(line).replace(/\r$/, ''));
+    for (const line of lines) {
+      if (!line) source.report(`a line larger than ${MAX_VALUE_MEGABYTES} MB was skipped`);
+      else
+        for (const part of toText(line)
+          .replace(/\r{1,2}$/, '')
+          .split('\r'))
+          reader.add(part);
+    }
     yield;
   }
   reader.finish();

@@ -33,7 +33,7 @@ const QUESTIONS = names(`askuserquestion askuser askfollowupquestion askquestion
   requestuserinput`);
 /** Looking around and bookkeeping, which say nothing that the conversation does not. */
 const NOISE =
-  /todo|grep|glob|^(ls|rg|lsp|sql|skill|wait|exec|execute|think|listdir(ectory)?|listfiles|searchfiles|searchcodebase|(codebase|file|semantic|tool)search|searchfilecontent|find(text)?(in)?files|geterrors|readlints|task(create|update|list|get|output|stop)|updateplan|updatetopic|enterplanmode|reportintent|writestdin|(read|write|stop|list)(bash|powershell)|bashoutput|killshell|getterminaloutput|viewimage|(wait|close)agent)$/;
+  /todo|grep|glob|^(ls|rg|lsp|sql|skill|wait|schedulewakeup|readagent|exec|execute|think|listdir(ectory)?|listfiles|searchfiles|searchcodebase|(codebase|file|semantic|tool)search|searchfilecontent|find(text)?(in)?files|geterrors|readlints|task(create|update|list|get|output|stop)|updateplan|updatetopic|enterplanmode|reportintent|writestdin|(read|write|stop|list)(bash|powershell)|bashoutput|killshell|getterminaloutput|viewimage|(wait|close)agent)$/;
 
 export function describeCall(toolName: string, rawInput: unknown): Action {
   if (/(^|[^a-z])triad[_-]/i.test(toolName)) return { type: 'ignored' };

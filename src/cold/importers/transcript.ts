@@ -1,7 +1,7 @@
 import { normalizeNewlines } from '../../text/decode';
 import { stripInjectedContext } from '../../text/injected';
 import type { SessionDraft, Turn } from '../session';
-import { clip } from './clip';
+import { clip, detached } from './clip';
 import type { Source } from './format';
 import { toolOutput, userSpeech } from './harness';
 import { isoTime } from './json';
@@ -161,7 +161,10 @@ export class Transcript {
 
   private fill(slot: Slot, turns: Turn[]): void {
     slot.turns = turns;
-    for (const turn of turns) this.length += turn.text.length + (turn.edit?.diff?.length ?? 0);
+    for (const turn of turns) {
+      turn.text = detached(turn.text);
+      this.length += turn.text.length + (turn.edit?.diff?.length ?? 0);
+    }
   }
 
   private open(action: Action): Slot | undefined {

@@ -40,7 +40,7 @@ class AiderReader {
       this.finish();
       this.startedAt = started;
       this.transcript = this.openTranscript();
-    } else if (/^####( |$)/.test(line) && (isOwn || this.reply.length === 0)) {
+    } else if (/^####( |$)/.test(line) && (isOwn || this.prompt.length + this.notes.length > 0)) {
       if (this.reply.length + this.notes.length > 0) this.flush();
       this.prompt.push(line.slice(5).replace(/ {2}$/, ''));
     } else if (/^>( |$)/.test(line) && (isOwn || this.isInNote || /^> (Tokens:|Applied edit)/.test(line))) {

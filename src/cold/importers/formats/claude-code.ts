@@ -7,6 +7,7 @@ import { Transcript } from '../transcript';
 import { addPrompt, isHarnessMessage, summaryIn } from './claude-prompts';
 
 const AGENT = 'claude-code';
+const MAX_OPEN_SUBAGENTS = 50;
 const MAX_REMEMBERED_IDS = 200_000;
 const REFUSAL =
   /^(The user doesn't want to|\[Request interrupted|Permission (to use|for this)|<tool_use_error>)/;
@@ -30,12 +31,14 @@ class ClaudeCodeReader implements RecordReader {
   private readonly owners = new Map<string, Transcript | undefined>();
   private readonly summaries: Json[] = [];
   private readonly fileName: string;
+  private readonly isSubagentFile: boolean;
   private customTitle?: string;
   private lastReplyId: unknown;
 
   constructor(private readonly source: Source) {
     this.main = new Transcript(AGENT, source);
     this.fileName = stem(source.path);
+    this.isSubagentFile = /[\\/]subagents[\\/]/.test(source.path) && this.fileName.startsWith('agent-');
   }
 
   add(record: Json): void {
@@ -69,7 +72,7 @@ class ClaudeCodeReader implements RecordReader {
 
   private transcriptOf(record: Json): Transcript | undefined {
     const sessionId = string(record.sessionId, record.session_id);
-    if (record.isSidechain !== true) {
+    if (record.isSidechain !== true && !this.isSubagentFile) {
       // A resumed file opens with records of the session before it.
       if (sessionId && this.main.about.nativeId !== this.fileName) this.main.about.nativeId = sessionId;
       return this.main;
@@ -77,11 +80,14 @@ class ClaudeCodeReader implements RecordReader {
     const parentUuid = string(record.parentUuid) ?? '';
     const owner = this.owners.get(parentUuid);
     if (this.owners.has(parentUuid) && owner !== this.main) return owner;
-    const id = string(record.agentId, record.uuid) ?? '';
+    const id =
+      string(record.agentId, this.isSubagentFile && this.fileName.slice('agent-'.length), record.uuid) ?? '';
     if (HOUSEKEEPING_AGENT.test(id) || textOf(dig(record, 'message', 'content')) === 'Warmup')
       return undefined;
     let subagent = this.subagents.get(id);
     if (!subagent) {
+      // Passing on the older ones bounds memory. One that speaks again goes on in a second part.
+      [...this.subagents.values()].at(-MAX_OPEN_SUBAGENTS)?.finish();
       this.subagents.set(id, (subagent = new Transcript(AGENT, this.source)));
       subagent.about.parentNativeId = sessionId ?? this.fileName;
       subagent.about.nativeId = `${subagent.about.parentNativeId}/${id}`;

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../../base/hash';
-import { prefixLines, withoutHeader } from '../edits';
-import type { LinesFormat, RecordReader, Source } from '../format';
+import type { LinesFormat, RecordReader, Source, ValueFormat } from '../format';
 import { elementText } from '../harness';
 import { dig, embedded, isObject, type Json, list, number, object, parseJson, string, textOf } from '../json';
 import { readSideText } from '../locations';
-import type { ToolResult } from '../tool-turns';
 import { type Action, commandAction, describeCall } from '../tools';
 import { Transcript } from '../transcript';
+import { changesAction, parseOutput } from './codex-results';
 
 const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context']);
 const HARNESS_TEXT =
@@ -27,6 +26,16 @@ export const codex: LinesFormat = {
       /^(in|out)put_text$/.test(string(object(list(record.content)[0]).type) ?? '')),
   skips: (start) => /"payload":\{"type":"(reasoning|token_count|agent_reasoning)"/.test(start),
   open: (source) => new CodexReader(source),
+};
+
+/** The first releases saved a session as one object. */
+export const codexObject: ValueFormat = {
+  recognises: (value) => isEarlyHeader(object(dig(value, 'session'))) && Array.isArray(dig(value, 'items')),
+  read(value, source) {
+    const reader = new CodexReader(source);
+    for (const record of [dig(value, 'session'), ...list(dig(value, 'items'))]) reader.add(object(record));
+    reader.finish();
+  },
 };
 
 function isEarlyHeader(record: Json): boolean {
@@ -188,31 +197,6 @@ function requestIn(part: string): string {
   if (HARNESS_TEXT.test(text) || (wrapper && text.endsWith(`</${wrapper}>`))) return '';
   const heading = text.startsWith('# ') && REQUEST_HEADING.exec(text);
   return heading ? text.slice(heading.index + heading[0].length) : text;
-}
-
-function parseOutput(text: string): ToolResult & { output: string; processId?: string } {
-  const json = text.startsWith('{"output"') ? embedded(text) : {};
-  if (typeof json.output === 'string')
-    return { output: json.output, exitCode: number(dig(json, 'metadata', 'exit_code')) };
-  const body = /^Output:\n?/m.exec(text);
-  const header = text.slice(0, body?.index ?? 200);
-  const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header);
-  return {
-    output: body ? text.slice(body.index + body[0].length) : text,
-    exitCode: exit ? Number(exit[1]) : undefined,
-    processId: /^Process running with session ID (\d+)/m.exec(header)?.[1],
-    isError: !body && /^(\w+ )?(verification )?(failed|error)\b/i.test(header),
-    refused: !body && /rejected by user|^aborted/.test(header),
-  };
-}
-
-function changesAction(changes: unknown): Action {
-  const edits = Object.entries(object(changes)).map(([path, value]) => {
-    const { type, content, unified_diff: diff } = object(value);
-    const added = type === 'add' ? prefixLines(string(content) ?? '', '+') : undefined;
-    return { path, diff: () => (typeof diff === 'string' ? withoutHeader(diff) : added) };
-  });
-  return { type: 'edit', edits };
 }
 
 let titleIndex: { stamp: string; titles: Map<unknown, string | undefined> } | undefined;

@@ -9,7 +9,7 @@ import { Transcript } from '../transcript';
 const DENIED = 0;
 const SKIPPED = 5;
 /** The editor draws an edit inside a fence of its own, which the saved prose still has. */
-const LONE_FENCE_AT_END = /(^|\n)`{3,}\w*$/;
+
 const LONE_FENCE_AT_START = /^`{3,}(\n|$)/;
 
 /** A saved or exported session of VS Code's chat. */
@@ -71,7 +71,7 @@ function addResponse(transcript: Transcript, request: Json): void {
   const flush = (precedesEdit = false): void => {
     prose = prose.trim();
     if (followsEdit) prose = prose.replace(LONE_FENCE_AT_START, '');
-    transcript.assistant(precedesEdit ? prose.replace(LONE_FENCE_AT_END, '') : prose);
+    transcript.assistant(precedesEdit ? withoutOpenFence(prose) : prose);
     prose = '';
     followsEdit = precedesEdit;
   };
@@ -81,6 +81,7 @@ function addResponse(transcript: Transcript, request: Json): void {
       prose += string(part.value, dig(part, 'content', 'value')) ?? '';
       transcript.about.cwd ??= localPath(part.baseUri)?.replace(/(?<=.)\/$/, '');
     } else if (part.kind === 'inlineReference') prose += referenceName(part);
+    else if (part.kind === 'codeblockUri' && part.isEdit) flush(true);
     else if (part.kind === 'textEditGroup' || part.kind === 'notebookEditGroup') {
       flush(true);
       transcript.tool({ type: 'edit', edits: editOf(part, plannedEdits) });
@@ -91,6 +92,11 @@ function addResponse(transcript: Transcript, request: Json): void {
   }
   flush();
   for (const { action } of calls) if (action.type === 'read') transcript.tool(action);
+}
+
+function withoutOpenFence(prose: string): string {
+  const isOpen = (prose.match(/^```/gm) ?? []).length % 2 === 1;
+  return isOpen ? prose.replace(/(^|\n)`{3,}\w*$/, '') : prose;
 }
 
 function modelCalls(round: Json, metadata: Json): ModelCall[] {

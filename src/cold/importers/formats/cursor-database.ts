@@ -7,6 +7,8 @@ import { describeCall } from '../tools';
 import { Transcript } from '../transcript';
 
 const USER = 1;
+/** A chat's time may be that of its last prompt, while the reply goes on. */
+const LONGEST_REPLY_MS = 24 * 3600 * 1000;
 const CHAT_PREFIX = 'composerData:';
 
 export const cursorDatabase: DatabaseFormat = {
@@ -31,6 +33,7 @@ export const cursorDatabase: DatabaseFormat = {
       const chat = embedded(value);
       if (value && value !== 'null' && Object.keys(chat).length === 0)
         source.report(`chat ${id} is not valid JSON`);
+      if ((number(chat.lastUpdatedAt) ?? Infinity) + LONGEST_REPLY_MS < (source.changedSince ?? 0)) continue;
       const transcript = new Transcript('cursor', source);
       const { about } = transcript;
       about.nativeId = id;

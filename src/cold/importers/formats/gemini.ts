@@ -1,15 +1,18 @@
 import { basename, dirname, join } from 'node:path';
 import { digest } from '../../../base/hash';
+import { detached } from '../clip';
 import { withoutHeader } from '../edits';
 import type { LinesFormat, RecordReader, Source } from '../format';
 import { elementText } from '../harness';
 import { dig, type Json, list, object, objects, string, textOf } from '../json';
 import { readSideJson, readSideText } from '../locations';
 import type { ToolResult } from '../tool-turns';
-import { type Action, describeCall } from '../tools';
+import { type Action, commandAction, describeCall } from '../tools';
 import { Transcript } from '../transcript';
 
 const HARNESS_PROMPT = /^(This is the Gemini CLI\. We are setting up|System: |Please continue\.$)/;
+const TYPED_COMMAND =
+  /^I ran the following shell command:\n```sh\n([^]*?)\n```\s+This produced the following result:\s+```\n?/;
 const HARNESS_REPLY = /^Got it\. Thanks for the (additional )?context!$/;
 /** Later records can change a message, so the newest ones wait. Older ones go on, which bounds memory. */
 const MAX_WAITING_MESSAGES = 2000;
@@ -143,9 +146,12 @@ class GeminiReader implements RecordReader {
     this.done.add(id);
     const { transcript } = this;
     const { text } = message;
+    const typed = TYPED_COMMAND.exec(text);
     transcript.mark(message.time, id.startsWith('#') ? undefined : id);
     if (/^\s*<(state_snapshot|scratchpad)>/.test(text))
       transcript.compaction(elementText(text, 'state_snapshot') ?? '');
+    else if (typed)
+      transcript.tool(commandAction(typed[1]), { output: text.slice(typed[0].length).replace(/\n```$/, '') });
     else if (message.type === 'user' && !HARNESS_PROMPT.test(text)) transcript.user(text);
     else if (message.type === 'gemini' && !HARNESS_REPLY.test(text)) transcript.assistant(text);
     for (const { action, result } of message.calls) transcript.tool(action, result);
@@ -171,7 +177,7 @@ function lengthOf({ text, calls }: Message): number {
 
 function messageText(message: Json): string {
   const text = textOf(message.displayContent) || textOf(message.content);
-  return text.split('--- Content from referenced files ---', 1)[0]?.trim() ?? '';
+  return detached(text.split('--- Content from referenced files ---', 1)[0]?.trim() ?? '');
 }
 
 function resultOf(call: Json, action: Action): ToolResult {

@@ -2,7 +2,7 @@ import type { DatabaseFormat, LinesFormat, TextFormat, ValueFormat } from '../fo
 import { aider } from './aider';
 import { claudeCode } from './claude-code';
 import { cline } from './cline';
-import { codex } from './codex';
+import { codex, codexObject } from './codex';
 import { copilotChat } from './copilot-chat';
 import { copilotChatLog } from './copilot-chat-log';
 import { copilotCli } from './copilot-cli';
@@ -23,6 +23,13 @@ export const LINES_FORMATS: LinesFormat[] = [
   claudeCode,
   cursorTranscript,
 ];
-export const VALUE_FORMATS: ValueFormat[] = [copilotChat, opencodeExport, opencodeFiles, cline, github];
+export const VALUE_FORMATS: ValueFormat[] = [
+  copilotChat,
+  codexObject,
+  opencodeExport,
+  opencodeFiles,
+  cline,
+  github,
+];
 export const DATABASE_FORMATS: DatabaseFormat[] = [cursorDatabase, opencodeDatabase];
 export const TEXT_FORMATS: TextFormat[] = [specstory, aider, cursorTextTranscript, document];
