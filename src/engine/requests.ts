@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { TIERS, type Metadata, type Mode, type PriorityName, type Tier } from '../base/item';
+import { TIERS, type Metadata, type Mode, type Pin, type PriorityName, type Tier } from '../base/item';
 import { metadataSchema, prioritySchema, rangeSchema } from '../hot/parse-snapshot';
 import type { Snapshot } from '../hot/snapshot';
 import { MAX_BUDGET, MIN_BUDGET } from '../settings/schema';
@@ -25,6 +25,8 @@ export interface AssembleRequest {
   snapshot?: Snapshot;
   /** @internal For a tool or a hook: their budgets apply, and `allProjects` needs a setting. */
   forAgent?: boolean;
+  /** @internal Pinned for this request only, such as a chat message's attachments. */
+  extraPins?: Pin[];
   /** @internal Recalls from every project. */
   allProjects?: boolean;
 }

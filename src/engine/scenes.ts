@@ -12,6 +12,8 @@ import type { AssembleRequest } from './requests';
 import { steerLiveSnapshot } from './steering';
 import type { Workspace } from './workspace';
 
+type SceneRequest = Pick<AssembleRequest, 'snapshot' | 'branchDiff' | 'extraPins'>;
+
 export interface SourcedScene extends Scene {
   source: Receipt['source'];
   notices: string[];
@@ -26,13 +28,13 @@ export class Scenes {
   constructor(private readonly workspace: Workspace) {}
 
   /** Throws while capture is paused, unless the caller brings a snapshot. */
-  async current(request: Pick<AssembleRequest, 'snapshot' | 'branchDiff'> = {}): Promise<SourcedScene> {
+  async current(request: SceneRequest = {}): Promise<SourcedScene> {
     if (request.snapshot === undefined) this.assertNotPaused();
     return this.evenIfPaused(request);
   }
 
   /** For the user's own steering, which sends nothing. */
-  async evenIfPaused(request: Pick<AssembleRequest, 'snapshot' | 'branchDiff'> = {}): Promise<SourcedScene> {
+  async evenIfPaused(request: SceneRequest = {}): Promise<SourcedScene> {
     const { workspace } = this;
     const { editor } = workspace.options;
     const source = request.snapshot !== undefined ? 'snapshot' : editor ? 'window' : 'git';
@@ -66,7 +68,7 @@ export class Scenes {
       ...(source === 'snapshot' ? taken : steerLiveSnapshot(taken, steering)),
       takenAt: new Date(now).toISOString(),
       git,
-      pins: taken.pins ?? steering.pins,
+      pins: [...(taken.pins ?? steering.pins), ...(request.extraPins ?? [])],
       mutes: taken.mutes ?? steering.mutes,
       notes: taken.notes ?? [...workspace.warm.read().items, ...steering.notes],
     };
