@@ -107,6 +107,7 @@ describe('Exclusions', () => {
 
   it.each([
     ['a BOM and CRLF', Buffer.from('\ufeffa.md\r\nb.md\r\n')],
+    ['CR alone', Buffer.from('a.md\rb.md\r')],
     ['UTF-16', Buffer.from('\ufeffa.md\r\nb.md\r\n', 'utf16le')],
   ])('reads an ignore file with %s', (_, bytes) => {
     expect(['a.md', 'b.md'].map(workspace({ '.triadignore': bytes }).reason)).toEqual(

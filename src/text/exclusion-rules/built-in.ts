@@ -5,7 +5,7 @@ const RULES: [reason: string, pattern: RegExp][] = [
     'key file',
     /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx)$|\/id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.bak|\.old)?$/,
   ],
-  ['key file', /\/\.(?:ssh|gnupg)\/(?!.*\.pub$)/],
+  ['key file', /\/\.(?:ssh|gnupg)\/(?![^/]*\.pub$)/],
   [
     'credentials file',
     /\/(?:[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|vault-token|s3cfg|dockercfg))$/,

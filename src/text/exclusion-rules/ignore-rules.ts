@@ -20,7 +20,7 @@ export class IgnoreRules {
     const rules = new IgnoreRules(this.top, this.ignoreCase);
     rules.#matcher.add(this.#matcher);
     const base = this.#relative(folder).replace(/[\\*?[\]]/g, '\\$&');
-    for (const line of text.split(/\r?\n/)) {
+    for (const line of text.split(/[\r\n]+/)) {
       if (line.trim() === '' || line.startsWith('#')) continue;
       const pattern = base ? anchor(line, base) : line;
       if (compiles(pattern)) rules.#matcher.add(pattern);

@@ -72,12 +72,7 @@ export function redactValue(name: string, value: string): string {
   const secret = secretName(name.slice(-100));
   if (!secret) return redact(value).text;
   const [, opening = '', content = value, closing = ''] = /^([bru]?(?:["'`]))(.*)(["'`])$/s.exec(value) ?? [];
-  if (
-    !secret ||
-    isPlaceholder(content) ||
-    isLocation(content) ||
-    !(secret.certain || mayBeToken(name, content))
-  )
+  if (isPlaceholder(content) || isLocation(content) || !(secret.certain || mayBeToken(name, content)))
     return redact(value).text;
   return opening + marker(secret.kind) + closing;
 }

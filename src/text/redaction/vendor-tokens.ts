@@ -36,10 +36,15 @@ export function anyOf(prefixes: string): string {
   return `(?:${prefixes.replaceAll('.', '\\.').replaceAll(' ', '|')})`;
 }
 
+/** An open-ended count overflows the engine's stack on megabytes of base64. */
+function bounded({ source }: RegExp): string {
+  return source.replaceAll(',}', ',20000}');
+}
+
 export const vendorTokens: Detector = {
   starts: FORMATS.flatMap(([, prefixes]) => prefixes.split(' ')),
   pattern: new RegExp(
-    `${WORD_START}(?:${FORMATS.map(([, prefixes, rest]) => `(${anyOf(prefixes)}${rest.source})`).join('|')})`,
+    `${WORD_START}(?:${FORMATS.map(([, prefixes, rest]) => `(${anyOf(prefixes)}${bounded(rest)})`).join('|')})`,
     'y',
   ),
   read(match, spans) {

@@ -60,7 +60,8 @@ describe('summaries', () => {
     const window = await create({ budget: 120, policy: 'summarize', ...options });
     await say(
       window,
-      `Hello ${filler(20)}. We decided to use port 8443 in server.ts. Bye ${filler(20)}.`, 'low',
+      `Hello ${filler(20)}. We decided to use port 8443 in server.ts. Bye ${filler(20)}.`,
+      'low',
     );
     for (let i = 0; i < 12; i++) await say(window, `Chat ${filler(25)}`);
     return { window, summary: window.segments().find(({ summarizes }) => summarizes) };

@@ -54,6 +54,10 @@ describe('redact', () => {
     expect(performance.getEntriesByType('mark')).toEqual([]);
   });
 
+  it('passes over megabytes of base64', () => {
+    expect(redact(`data:application/json;base64,eyJ${'aB3'.repeat(4e6)}`).findings).toEqual([]);
+  });
+
   it('is idempotent, keeps lines in place and never lets a token through', () => {
     const piece = fc.oneof(
       fc.constantFrom(...[...PASSWORD_PLACES, ...TOKEN_PLACES].map((place) => place.replace('§', STRONG))),
