@@ -1,5 +1,6 @@
 import type { ExtensionServices } from '../services';
+import { serveThisWindow } from './window-socket';
 
-export function registerAgents(services: ExtensionServices): void {
-  void services;
+export async function registerAgents(services: ExtensionServices): Promise<void> {
+  await serveThisWindow(services);
 }

@@ -1,0 +1,33 @@
+import type { ContextTriad } from '../../triad';
+
+const METHODS = [
+  'assemble',
+  'deliver',
+  'expand',
+  'add',
+  'read',
+  'remove',
+  'clear',
+  'state',
+  'isPaused',
+] as const;
+
+type AsyncMethods<T> = {
+  readonly [Key in keyof T as T[Key] extends (...args: never[]) => unknown ? Key : never]: T[Key] extends (
+    ...args: infer Args
+  ) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+/** The part of the facade that other processes may call. */
+export type ServedTriad = Pick<ContextTriad, (typeof METHODS)[number]> & {
+  readonly push: AsyncMethods<ContextTriad['push']>;
+  readonly memory: { suggestRule(suggestion: { text: string; by: string }): Promise<unknown> };
+};
+
+export function isServed(method: string): boolean {
+  const ofPush = /^push\.([a-z]+)$/i.exec(method)?.[1];
+  if (ofPush) return !(ofPush in Object.prototype);
+  return method === 'memory.suggestRule' || METHODS.some((name) => name === method);
+}

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import type { ServedTriad } from '../../agents/window/served';
+import { describeError } from '../../base/errors';
+import type { ExtensionServices } from '../services';
+
+/** Lets the CLI, hooks and the MCP server reach this window. */
+export async function serveThisWindow({ context, triad, home, log }: ExtensionServices): Promise<void> {
+  const { serveWindow } = await import('../../agents/window/server');
+  const folders = (): string[] => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  const focusedAt = vscode.window.state.focused ? Date.now() : 0;
+  const server = await serveWindow(triad as unknown as ServedTriad, { home, folders: folders(), focusedAt });
+  const update: typeof server.update = (change) => {
+    try {
+      server.update(change);
+    } catch (error) {
+      log.error(`Could not list this window for agents: ${describeError(error)}`);
+    }
+  };
+  context.subscriptions.push(
+    server,
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && update({ focusedAt: Date.now() })),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => update({ folders: folders() })),
+  );
+}

@@ -1,0 +1,29 @@
+// The process behind startWindow.
+const { readFileSync } = require('node:fs');
+const { ContextTriad } = require('../../dist/index.js');
+
+const { server, snapshotFile, folders, settings } = JSON.parse(process.argv[2]);
+const snapshot = async () => JSON.parse(readFileSync(snapshotFile, 'utf8'));
+const triad = new ContextTriad({ root: folders[0], settings, editor: { snapshot } });
+
+async function main() {
+  const home = process.env.TRIAD_HOME;
+  const window = await require(server).serveWindow(triad, { home, folders, focusedAt: Date.now() });
+  const close = () => {
+    window.dispose();
+    process.exit();
+  };
+  process.on('SIGTERM', close).on('disconnect', close);
+  process.on('message', async ({ focus, method, args }) => {
+    try {
+      if (focus) return process.send({ result: window.update({ focusedAt: Date.now() }) });
+      const keys = method.split('.');
+      const owner = keys.slice(0, -1).reduce((object, key) => object[key], triad);
+      process.send({ result: await owner[keys.at(-1)](...args) });
+    } catch (error) {
+      process.send({ error: error.message });
+    }
+  });
+  process.send({});
+}
+main();

@@ -1,0 +1,54 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+let serverBundle;
+
+/**
+ * A real process that serves a snapshot as an editor window does, with the engine of dist/index.js.
+ * `env` holds its TRIAD_HOME. The caller must `stop()` it.
+ */
+export async function startWindow({ env, snapshot, folders = [snapshot.root], settings = {} }) {
+  serverBundle ??= build({
+    entryPoints: [inRepository('src/agents/window/server.ts')],
+    bundle: true,
+    platform: 'node',
+    write: false,
+  });
+  const folder = mkdtempSync(join(tmpdir(), 'triad-window-'));
+  const [server, snapshotFile] = [join(folder, 'server.cjs'), join(folder, 'snapshot.json')];
+  writeFileSync(server, (await serverBundle).outputFiles[0].contents);
+  const setSnapshot = (next) => writeFileSync(snapshotFile, JSON.stringify(next));
+  setSnapshot(snapshot);
+
+  const options = JSON.stringify({ server, snapshotFile, folders, settings });
+  const child = fork(inRepository('test/support/window-process.cjs'), [options], { env, execArgv: [] });
+  const exited = once(child, 'exit');
+  const reply = async () => {
+    const died = exited.then(() => Promise.reject(new Error('The window process ended.')));
+    const [{ result, error }] = await Promise.race([once(child, 'message'), died]);
+    if (error) throw new Error(error);
+    return result;
+  };
+  const ask = (message) => (child.send(message), reply());
+  await reply();
+  return {
+    pid: child.pid,
+    setSnapshot,
+    focus: () => ask({ focus: true }),
+    /** Calls any method of the window's facade, such as `setPaused` or `sent`. One call at a time. */
+    call: (method, ...args) => ask({ method, args }),
+    /** With SIGKILL it dies as a crashed editor does, leaving its listing behind. */
+    async stop(signal = 'SIGTERM') {
+      child.kill('SIGCONT');
+      child.kill(signal);
+      await exited;
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
