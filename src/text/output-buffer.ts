@@ -3,7 +3,8 @@ export const DEFAULT_CAPACITY = 256 * 1024;
 const PIECE_SIZE = 2048;
 const LONGEST_LINE = 8192;
 
-const TROUBLE =
+/** A quick sign of an error, in raw or clean text. */
+export const TROUBLE =
   /(?:rror|ERROR)(?:\x1b\[[\d;]*m)*(?::|\]|\[| [A-Z]+\d| in )|FAIL|Failure|Exception\b|Traceback|panic|[Ff]atal|FATAL|not ok|[✗✕✖×●]/;
 const KEY_EDGE = /-----(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY/g;
 /** The longest private keys are about this long. */

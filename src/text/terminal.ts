@@ -69,7 +69,8 @@ class Screen {
     // Writing from the left edge starts the row afresh: what a longer row left behind is only litter.
     if (this.column === 0) this.rows[this.row] = text;
     else if (this.column >= current.length || current.length > WIDEST_SCREEN) {
-      this.rows[this.row] = current + ' '.repeat(Math.max(0, this.column - current.length)) + text;
+      this.rows[this.row] =
+        current + ' '.repeat(Math.max(0, Math.min(this.column, WIDEST_SCREEN) - current.length)) + text;
     } else {
       this.rows[this.row] = current.slice(0, this.column) + text + current.slice(this.column + text.length);
     }

@@ -54,7 +54,7 @@ const LOG_PREFIX = /^(?:\[[\w:@/.-]{1,40}\](?= |$)|npm (?:ERR!|error)|[a-z][\w.-
 const PASSING_TEST = anyOf(
   '',
   /^(?:[✓✔√↓○﹣]|ok \d|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|\[ +(?:OK|RUN|PASSED) +\]|\? {3})/,
-  /(?:\.\.\.? ?|: +)(?:ok|OK|skipped|ignored)(?: \(.*\))?$|\s(?:PASSED|SKIPPED|XFAIL)\b| xfail$|\bpassed \(\d/,
+  /(?:\.\.\.? ?|: +)(?:ok|OK|skipped|ignored)(?: \(.*\))?$|\s(?:PASSED|SKIPPED|XFAIL)\b| xfail$|\bpassed \(\d+\.\d/,
 );
 const PROGRESS = anyOf(
   '',
@@ -92,11 +92,12 @@ const FAILED_TEST = anyOf(
   /^(?:--- FAIL:|FAIL(?:ED)?:? +\S|not ok\b|[✗✕✖✘×●] +(?!Console|failing tests)\S|\[ +FAILED +\]|_{3,} .+ _{3,}$|---- \S+ stdout ----|(?:Failure|Error):$|# +Failed test)/,
   /\s(?:FAILED|FAIL|\[FAIL(?:ED)?\]|\*\*\* FAILED \*\*\*)(?: +\[ *\d+%\]| \(.*\))?$|<<< (?:FAILURE|ERROR)!|^\d+\)(?: \S|$)|^(?:FAIL|ERROR) in \(|^ERROR: \w+ \([\w.]+\)$/,
 );
+const THROWN = /^E {2,}\S|^[\w.$]+(?:Error|Exception)(?: \[\w+\])?: /;
 const ERROR = anyOf(
   '',
   /[a-z](?:Error|Exception|Failure)(?: \[\w+\])?(?: ?:(?!:)|$)(?<!(?:except|raise|class|catch|new) [\w.]{0,60}:?)/,
   /(?:^|[\s:\]])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|Failure)(?:\[\w+\]| \[?[A-Z_]+\d*\]?)? ?:(?!:)/,
-  /^E {2,}\S|^\[(?:ERROR|error|FATAL)\] +\S|^(?:\w+ )?(?:ERROR|Error|error|FATAL) +\S|^\d+:\d+ +error |^E: /,
+  /^\[(?:ERROR|error|FATAL)\] +\S|^(?:\w+ )?(?:ERROR|Error|error|FATAL) +\S|^\d+:\d+ +error |^E: /,
   /^Traceback \(|^Exception in |\bpanicked at\b|Segmentation fault|undefined reference to|: (?:command )?not found(?:$|:)|^\S+: (?:.*: )?(?:[Nn]o such file or directory|[Pp]ermission denied)|\((?:\w+::)*\w+Error\)$|^Failed asserting|[Aa]ssertion.* failed|^Failure\/Error/,
 );
 const LOGGED = /^.{0,30}\d\d:\d\d:\d\d|^(?:ERROR|FATAL) [\w.]+: /;
@@ -128,9 +129,14 @@ export function roleOf(line: string): Role {
   if (BOILERPLATE.test(text)) return 'chatter';
   if (MARKED_SOURCE.test(text)) return 'marked';
   if (QUOTED_SOURCE.test(text)) return 'plain';
-  if (PASSING_TEST.test(message) && !SUCCESS.test(message)) return 'chatter';
+  if (PASSING_TEST.test(message)) return SUCCESS.test(message) ? 'success' : 'chatter';
   if (!NOTEWORTHY_LINE.test(text) && !FRAME.test(message))
     return PROGRESS.test(message) ? 'chatter' : 'plain';
+  // A message may quote anything, such as "expected no errors" or "exit status 1".
+  if (THROWN.test(text)) return 'error';
+  if (LOCATED.test(message) && !FRAME.test(message)) {
+    return ERROR.test(text) ? 'error' : WARNING.test(text) ? 'warning' : 'located';
+  }
   if (TALLY.test(message)) return message.includes('(0 errors') ? 'success' : 'tally';
   if (FAILED_TEST.test(message) || FAILED_TEST.test(text)) return 'failedTest';
   if (EXIT.test(text)) return 'exit';
@@ -145,6 +151,5 @@ export function roleOf(line: string): Role {
   }
   if (PROGRESS.test(message)) return 'chatter';
   if (WARNING.test(text)) return 'warning';
-  if (LOCATED.test(message)) return 'located';
   return SUSPECT.test(text) ? 'suspect' : 'plain';
 }

@@ -1,4 +1,4 @@
-import { OutputBuffer } from '../output-buffer';
+import { OutputBuffer, TROUBLE } from '../output-buffer';
 import { type Finding, redact } from '../redaction';
 import { cleanTerminalText } from '../terminal';
 import { NOTEWORTHY, type Role, roleOf } from './roles';
@@ -8,9 +8,9 @@ const RED = /\x1b\[(?:\d{1,2};){0,3}(?<!8;5;)[39]1(?:;\d{1,2})?m/g;
 const RED_MARK = '\ufdd0';
 const PYTHON_FRAME = /^ *File "|^\S+\.py:\d+: in /;
 const GO_FRAME = /^\t\S+\.go:\d+/;
-const CARETS = /^ +[~^]+$/;
-/** Of more noteworthy lines than twice this, only the first and the last are read. */
-const NOTEWORTHY_AT_EACH_END = 1500;
+const CARETS = /^ +[~^]+ *$/;
+/** Of more noteworthy lines than twice this, only the first, the last and the plainest errors are read. */
+const NOTEWORTHY_AT_EACH_END = 600;
 
 /** Output as clean, redacted lines. A line's role is worked out only when something asks for it. */
 export class Transcript {
@@ -32,9 +32,11 @@ export class Transcript {
     this.lines = text ? text.split('\n') : [];
     this.roles = new Array<Role | undefined>(this.lines.length);
     this.shapes = new Array<string | undefined>(this.lines.length);
-    const found = [...new Set([...linesMatching(text, NOTEWORTHY), ...this.redLines])].sort((a, b) => a - b);
-    found.splice(NOTEWORTHY_AT_EACH_END, Math.max(0, found.length - 2 * NOTEWORTHY_AT_EACH_END));
-    this.noteworthy = found.filter((index) => index < this.lines.length);
+    const found = inOrder(linesMatching(text, NOTEWORTHY), this.redLines);
+    const ends = withoutMiddle(found);
+    const troubled =
+      ends === found ? [] : withoutMiddle(found.filter((index) => TROUBLE.test(this.line(index))));
+    this.noteworthy = inOrder(ends, troubled).filter((index) => index < this.lines.length);
   }
 
   line(index: number): string {
@@ -62,6 +64,15 @@ export class Transcript {
       return this.role(index - 1) === 'libraryDetail' ? 'libraryDetail' : role;
     return GO_FRAME.test(below) && roleOf(below) === 'libraryFrame' ? 'libraryDetail' : role;
   }
+}
+
+function inOrder(some: Iterable<number>, others: Iterable<number>): number[] {
+  return [...new Set([...some, ...others])].sort((a, b) => a - b);
+}
+
+function withoutMiddle(indexes: number[]): number[] {
+  const excess = indexes.length - 2 * NOTEWORTHY_AT_EACH_END;
+  return excess > 0 ? indexes.toSpliced(NOTEWORTHY_AT_EACH_END, excess) : indexes;
 }
 
 function bounded(raw: string, capacity: number): string {

@@ -53,6 +53,13 @@ test.each([
   expect(findReferences(text)).toMatchObject([{ path, line }]),
 );
 
+test.each(['AssertionError: expected exit code 1', 'cart_test.go:9: expected no errors, got 2 errors'])(
+  'takes %j for a message, not a summary',
+  (message) => {
+    expect(analyzeOutput(`--- FAIL: TestCart (0.00s)\n    ${message}\nFAIL`).headline).toBe(message);
+  },
+);
+
 test('takes no address for a place', () => {
   expect(findReferences('GET http://example.com:8080 from 192.0.2.1:1234 at 12:30:01')).toEqual([]);
 });
@@ -74,6 +81,11 @@ describe('an excerpt', () => {
     const analysis = analyzeOutput(noise + outputs['node-1'] + noise);
     expect(analysis.excerpt(200, tokenizer).text).toContain("(reading 'price')\n    at total");
     expect(analysis.lineCount).toBe(120_000 + outputs['node-1'].trimEnd().split('\n').length);
+  });
+
+  test('finds an error among thousands of warnings', () => {
+    const warnings = lines(2000, (i) => `a.c:${i}:1: warning: unused`);
+    expect(excerpt(warnings + outputs['gcc-0'] + warnings)).toContain('undeclared');
   });
 
   test('of output with no known sign of failure is its end', () => {
