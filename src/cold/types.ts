@@ -84,6 +84,8 @@ export interface SessionSummary {
 
 export interface Hit extends SessionSummary {
   passage: string;
+  /** One line from the passage, starting near the words that matched. */
+  excerpt: string;
   /** Who said the passage. `summary` is the title and files, and `model` an annotation. */
   role: Turn['role'] | 'summary' | 'model';
   score: number;

@@ -1,7 +1,8 @@
 import { PRIORITY, type Item, type Rung } from '../../base/item';
 import { clipLine } from '../../text/lines';
-import { fenced, inlineCode, oneLine, plainName } from '../../text/markdown';
+import { fenced, inlineCode, plainName } from '../../text/markdown';
 import { attribution, speakerOf, turnText } from '../document';
+import { excerptOf } from '../search/rank-passages';
 import type { Match } from '../search/search';
 import type { Chunk, Topic } from './chunks';
 
@@ -40,7 +41,7 @@ export function topicItem(topic: Topic, recalling: Recalling): Item {
     {
       level: 'outline',
       value: 0.35,
-      markdown: `${heading('###', lead)}${more}\n${fenced(oneLine(quote(match, 1), 200), 'text')}`,
+      markdown: `${heading('###', lead)}${more}\n${fenced(excerptOf(quote(match, 1), match.terms), 'text')}`,
     },
     { level: 'reference', value: 0.1, markdown: heading('###', lead) + more },
   ];

@@ -45,5 +45,5 @@ export function recallItems(
 
 function asMatch(session: Entry, read: RecordReader): Match[] {
   const record = read(session.id);
-  return record ? [{ session, record, score: 1, coverage: 1, passages: [] }] : [];
+  return record ? [{ session, record, score: 1, coverage: 1, passages: [], terms: new Map() }] : [];
 }

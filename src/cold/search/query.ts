@@ -15,11 +15,14 @@ export interface Query {
   concepts: Concept[];
   /** Quoted text, which a hit must hold. */
   phrases: { text: string; terms: string[] }[];
+  /** Terms that are neighbours in the query. */
+  pairs: [string, string][];
   corrections: SearchResult['corrections'];
 }
 
 const MAX_QUERY_LENGTH = 4000;
 const MAX_TERMS = 40;
+const MAX_PAIRS = 12;
 const MAX_GUESSED_WORDS = 3;
 /** A longer query is pasted output, whose quotes and odd words are not the user's. */
 const MAX_TYPED_WORDS = 20;
@@ -62,5 +65,10 @@ export function parseQuery(fullText: string, corpus: Corpus): Query {
       if (concept.terms.length > 0 || !isWholeOfParts) concepts.set(term, concept);
     }
   });
-  return { concepts: [...concepts.values()], phrases, corrections };
+  const inOrder = searchTerms(subject).slice(0, MAX_PAIRS + 1);
+  const pairs = inOrder
+    .slice(1)
+    .map((term, i): [string, string] => [inOrder[i] ?? '', term])
+    .filter((pair) => pair.every(isKnown));
+  return { concepts: [...concepts.values()], phrases, pairs, corrections };
 }

@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch';
+import { oneLine } from '../../text/markdown';
 import { searchTerms } from '../../text/terms';
 import type { Passage } from '../catalog/passages';
 import type { Query } from './query';
@@ -8,6 +9,10 @@ export interface RankedPassage extends Passage {
   recordId: string;
   score: number;
 }
+
+const EXCERPT_LENGTH = 220;
+const EXCERPT_WORDS = 20;
+const LEADING_WORDS = 4;
 
 /** A title or a list of files is a poor thing to show when somebody said something. */
 const WORTH_SHOWING = { about: 0.6, asked: 1, answered: 1, ran: 0.7, changed: 0.6 };
@@ -36,6 +41,21 @@ export function scorePassages(
   if (query.phrases.length === 0) return;
   for (const passage of passages)
     if (!query.phrases.some((phrase) => holdsPhrase(passage.text, phrase.terms))) passage.score = 0;
+}
+
+/** The stretch of `text` that holds most of the query, on one line. */
+export function excerptOf(text: string, rarity: ReadonlyMap<string, number>): string {
+  const words = oneLine(text, Infinity).split(' ');
+  const found = words.map((word) => searchTerms(word).filter((term) => rarity.has(term)));
+  let best = { start: 0, worth: 0 };
+  found.forEach((terms, start) => {
+    if (terms.length === 0) return;
+    const near = new Set(found.slice(start, start + EXCERPT_WORDS).flat());
+    const worth = [...near].reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
+    if (worth > best.worth + 1e-9) best = { start, worth };
+  });
+  const start = best.start <= 2 * LEADING_WORDS ? 0 : best.start - LEADING_WORDS;
+  return oneLine((start > 0 ? '…' : '') + words.slice(start).join(' '), EXCERPT_LENGTH);
 }
 
 function holdsPhrase(text: string, terms: string[]): boolean {

@@ -2,9 +2,6 @@ import type { Entry } from '../catalog/entry';
 import type { Corpus, Postings } from './corpus';
 import type { Concept, Query } from './query';
 
-export const T = (name: string, value: number): number =>
-  (globalThis as { TUNE?: Record<string, number> }).TUNE?.[name] ?? value;
-
 export interface Candidate {
   session: Entry;
   score: number;
@@ -24,75 +21,88 @@ export interface Ranking {
 const LEAST_COVERAGE = 0.36;
 const ENOUGH_WORDS = 4;
 const RUNS_PER_SESSION = 3;
+const WHOLE_SESSION_WEIGHT = 0.5;
+const PAIR_WEIGHT = 0.3;
+/** BM25's k: how many mentions it takes before more of them add little. */
+const SATURATION = { run: 1.2, session: 4 };
+const LENGTH_PENALTY = 0.75;
+const TYPICAL_MENTIONS = 4;
+const TOPICALITY_POWER = 0.3;
 
 /** Ranks sessions by BM25, both as wholes and by their best run: terms that occur close together mean more. */
 export function rankSessions(corpus: Corpus, query: Query): Ranking {
-  const { runs, sessions, sessionLengths } = corpus;
-  const allTerms = sessionLengths.reduce((sum, length) => sum + length, 0);
-  const runScores = new Float64Array(runs.length);
-  const runCoverage = new Float64Array(runs.length);
-  const sessionScores = new Float64Array(sessions.length);
+  const scores = new Scores(corpus);
+  const coverage = new Float64Array(corpus.runs.length);
   const rarity = new Map<string, number>();
   let asked = 0;
-
   for (const concept of query.concepts) {
     const postings = postingsOf(corpus, concept);
-    const idf = inverseFrequency(postings.runs.length, runs.length);
+    const idf = inverseFrequency(postings.runs.length, corpus.runs.length);
     // A word that the archive lacks counts in full, and a word that is everywhere counts half.
-    const share = postings.runs.length === 0 ? 1 : 0.5 + (0.5 * idf) / inverseFrequency(1, runs.length + 20);
+    const share =
+      postings.runs.length === 0 ? 1 : 0.5 + (0.5 * idf) / inverseFrequency(1, corpus.runs.length + 20);
     asked += share;
     for (const term of concept.terms) rarity.set(term, idf * concept.confidence);
-    const inSessions = new Map<number, number>();
-    postings.runs.forEach((run, i) => {
-      const { length = 0, session = 0 } = runs[run] ?? {};
-      const count = postings.counts[i] ?? 0;
-      add(
-        runScores,
-        run,
-        concept.confidence *
-          idf *
-          saturate(count, (length * runs.length) / allTerms, T('rk', 1.2), T('rb', 0.75)),
-      );
-      add(runCoverage, run, concept.confidence * share);
-      inSessions.set(session, (inSessions.get(session) ?? 0) + count);
-    });
-    const sessionIdf =
-      concept.confidence *
-      (T('mix', 0.5) * idf + (1 - T('mix', 0.5)) * inverseFrequency(inSessions.size, sessions.length));
-    for (const [session, count] of inSessions) {
-      const length = ((sessionLengths[session] ?? 0) * sessions.length) / allTerms;
-      add(sessionScores, session, sessionIdf * saturate(count, length, T('sk', 4), T('sb', 0.75)));
-    }
+    for (const run of postings.runs) add(coverage, run, concept.confidence * share);
+    scores.add(postings, concept.confidence, true);
   }
+  for (const pair of query.pairs) scores.add(corpus.postings(...pair), PAIR_WEIGHT, false);
 
-  const needed = Math.min(LEAST_COVERAGE * asked, ENOUGH_WORDS);
+  const needed = Math.max(Number.MIN_VALUE, Math.min(LEAST_COVERAGE * asked, ENOUGH_WORDS));
   const phrases = query.phrases.map(({ terms }) => new Set(corpus.postings(...terms).runs));
   const matching = new Map<number, number[]>();
-  runs.forEach(({ session }, run) => {
-    const covered = runCoverage[run] ?? 0;
-    if (phrases.length > 0 ? !phrases.some((found) => found.has(run)) : covered === 0 || covered < needed)
-      return;
-    const found = matching.get(session) ?? [];
-    matching.set(session, found);
-    found.push(run);
+  corpus.runs.forEach(({ session }, run) => {
+    const isMatch =
+      phrases.length > 0 ? phrases.some((found) => found.has(run)) : (coverage[run] ?? 0) >= needed;
+    if (isMatch && !matching.get(session)?.push(run)) matching.set(session, [run]);
   });
 
   const candidates = [...matching].flatMap(([number, found]) => {
-    const session = sessions[number];
+    const session = corpus.sessions[number];
     if (!session || !phrases.every((phrase) => found.some((run) => phrase.has(run)))) return [];
-    const best = found.sort((a, b) => (runScores[b] ?? 0) - (runScores[a] ?? 0)).slice(0, RUNS_PER_SESSION);
+    const best = found
+      .sort((a, b) => (scores.ofRuns[b] ?? 0) - (scores.ofRuns[a] ?? 0))
+      .slice(0, RUNS_PER_SESSION);
     const [first = 0] = best;
     return {
       session,
-      score:
-        T('sw', 0.5) * (sessionScores[number] ?? 0) +
-        (runScores[first] ?? 0) +
-        T('second', 0) * (runScores[best[1] ?? -1] ?? 0),
-      coverage: (runCoverage[first] ?? 0) / asked,
-      runs: best.flatMap((run) => runs[run] ?? []),
+      score: (scores.ofRuns[first] ?? 0) + WHOLE_SESSION_WEIGHT * (scores.ofSessions[number] ?? 0),
+      coverage: (coverage[first] ?? 0) / asked,
+      runs: best.flatMap((run) => corpus.runs[run] ?? []),
     };
   });
   return { candidates, rarity };
+}
+
+class Scores {
+  readonly ofRuns: Float64Array;
+  readonly ofSessions: Float64Array;
+  private readonly allTerms: number;
+
+  constructor(private readonly corpus: Corpus) {
+    this.ofRuns = new Float64Array(corpus.runs.length);
+    this.ofSessions = new Float64Array(corpus.sessions.length);
+    this.allTerms = corpus.sessionLengths.reduce((sum, length) => sum + length, 0);
+  }
+
+  /** A word that names a topic recurs once a session has it. One that is merely unusual, like "slightly", does not. */
+  add({ runs, counts }: Postings, confidence: number, weighsTopicality: boolean): void {
+    const { corpus, allTerms } = this;
+    const inSessions = new Float64Array(corpus.sessions.length);
+    runs.forEach((run, i) => add(inSessions, corpus.runs[run]?.session ?? 0, counts[i] ?? 0));
+    const mentions = counts.reduce((sum, count) => sum + count, 2);
+    const sessions = inSessions.reduce((sum, count) => sum + Math.sign(count), 1);
+    const topicality = weighsTopicality ? (mentions / sessions / TYPICAL_MENTIONS) ** TOPICALITY_POWER : 1;
+    const weight = confidence * topicality * inverseFrequency(runs.length, corpus.runs.length);
+    runs.forEach((run, i) => {
+      const length = ((corpus.runs[run]?.length ?? 0) * corpus.runs.length) / allTerms;
+      add(this.ofRuns, run, weight * saturate(counts[i] ?? 0, length, SATURATION.run));
+    });
+    inSessions.forEach((count, session) => {
+      const length = ((corpus.sessionLengths[session] ?? 0) * corpus.sessions.length) / allTerms;
+      if (count > 0) add(this.ofSessions, session, weight * saturate(count, length, SATURATION.session));
+    });
+  }
 }
 
 function postingsOf(corpus: Corpus, { terms }: Concept): Postings {
@@ -109,8 +119,8 @@ function inverseFrequency(found: number, total: number): number {
 }
 
 /** BM25's term frequency. `length` is relative to the average. */
-function saturate(count: number, length: number, k: number, b: number): number {
-  return (count * (k + 1)) / (count + k * (1 - b + b * length));
+function saturate(count: number, length: number, k: number): number {
+  return (count * (k + 1)) / (count + k * (1 - LENGTH_PENALTY + LENGTH_PENALTY * length));
 }
 
 function add(sums: Float64Array, index: number, value: number): void {

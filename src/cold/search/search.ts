@@ -7,8 +7,8 @@ import type { Store } from '../store/store';
 import type { Hit, SearchRequest, SearchResult } from '../types';
 import { Corpus } from './corpus';
 import { parseQuery, type Query } from './query';
-import { scorePassages, type RankedPassage } from './rank-passages';
-import { rankSessions, T, type Candidate, type Ranking } from './rank-runs';
+import { excerptOf, scorePassages, type RankedPassage } from './rank-passages';
+import { rankSessions, type Candidate, type Ranking } from './rank-runs';
 import { sessionsIn } from './scope';
 
 export interface Match {
@@ -19,6 +19,8 @@ export interface Match {
   coverage: number;
   /** Best first. Empty only for a record that was attached, not found. */
   passages: RankedPassage[];
+  /** The terms that found it, with how rare each is. */
+  terms: ReadonlyMap<string, number>;
 }
 
 export interface Matches extends Omit<SearchResult, 'hits'> {
@@ -48,7 +50,7 @@ export function findMatches(
   const corpus = new Corpus(view, sessionsIn(view, request, store.options));
   const query = parseQuery(request.query, corpus);
   const worth = ({ score, session }: Pick<Candidate, 'score' | 'session'>): number =>
-    score * (settings['signals.importance'] ? session.importance ** T('imp', IMPORTANCE_POWER) : 1);
+    score * (settings['signals.importance'] ? session.importance ** IMPORTANCE_POWER : 1);
   const bestFirst = (a: Omit<Candidate, 'runs'>, b: Omit<Candidate, 'runs'>): number =>
     Number(isTheFix(b)) - Number(isTheFix(a)) || worth(b) - worth(a) || newestFirst(a.session, b.session);
   const withPassages = ({ candidates, rarity }: Ranking, count: number): Match[] =>
@@ -60,7 +62,7 @@ export function findMatches(
   if (associates.length === 0) return { matches, corrections: query.corrections, widenedWith: [] };
 
   const concepts = associates.map((term) => ({ terms: [term], confidence: 1 }));
-  const wider = rankSessions(corpus, { ...query, concepts });
+  const wider = rankSessions(corpus, { ...query, concepts, pairs: [] });
   wider.candidates = wider.candidates.filter(
     ({ session }) => !matches.some((match) => match.session === session),
   );
@@ -73,13 +75,14 @@ export function findMatches(
   };
 }
 
-export function toHit({ session, record, score, passages: [best] }: Match): Hit {
+export function toHit({ session, record, score, passages: [best], terms }: Match): Hit {
   const { text = record.gist, role = 'summary' } = best ?? {};
   const { metadata } = record;
   return {
     ...summarize(session),
     source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.source,
     passage: text,
+    excerpt: excerptOf(text, terms),
     role,
     score: Number(score.toFixed(2)),
     ...(metadata && { metadata }),
@@ -105,7 +108,7 @@ function readPassages(
       if (holder) runsByRecord.set(id, runsOf(holder));
       return (runsByRecord.get(id)?.[index] ?? []).map((passage) => ({ ...passage, recordId: id, score: 0 }));
     });
-    return { session, record, score, coverage, passages };
+    return { session, record, score, coverage, passages, terms: rarity };
   });
   scorePassages(
     matches.flatMap((match) => match.passages),

@@ -14,7 +14,11 @@ export function mergeCopies(stored: Copy, read: Copy): Pick<Copy, 'source' | 'ti
   }
   const [earlier, later] = lead > 0 ? [stored, read] : [read, stored];
   const traced = earlier.turns.map((turn) => ({ ...turn, source: turn.source ?? earlier.source }));
-  return { source: later.source, title: later.title || earlier.title, turns: mergeTurns(traced, later.turns) };
+  return {
+    source: later.source,
+    title: later.title || earlier.title,
+    turns: mergeTurns(traced, later.turns),
+  };
 }
 
 /**
@@ -89,5 +93,9 @@ function isRevision(old: Turn, fresh: Turn): boolean {
 
 function fuller(old: StoredTurn, fresh: StoredTurn): StoredTurn {
   const size = (turn: Turn): number => turn.text.length + (turn.edit?.diff?.length ?? 0);
-  return { ...(size(fresh) >= size(old) ? fresh : old), removed: undefined, source: old.source ?? fresh.source };
+  return {
+    ...(size(fresh) >= size(old) ? fresh : old),
+    removed: undefined,
+    source: old.source ?? fresh.source,
+  };
 }

@@ -59,7 +59,8 @@ export async function saveDraft(store: Store, ungated: RecordDraft, filing: Fili
 
 async function save(store: Store, record: StoredRecord, stored: StoredRecord | undefined): Promise<Outcome> {
   const { id, projects } = record;
-  const isSame = stored && isDeepStrictEqual(JSON.parse(JSON.stringify({ ...record, source: stored.source })), stored);
+  const isSame =
+    stored && isDeepStrictEqual(JSON.parse(JSON.stringify({ ...record, source: stored.source })), stored);
   if (!isSame || record.source !== stored.source) await store.catalog.add(record, store.files.write(record));
   return { status: isSame ? 'unchanged' : 'stored', id, projects };
 }
