@@ -3,47 +3,42 @@ import * as vscode from 'vscode';
 import { describeError } from '../base/errors';
 import { triadHome } from '../base/home';
 import { registerAgents } from './agents';
+import { createApi, type ExtensionApi } from './api';
 import { registerArchive } from './archive';
 import { registerChat } from './chat';
-import { pathProxy } from './engine/path-proxy';
-import type { Delivery, RemoteTriad } from './engine/protocol';
+import { registerCommands } from './commands';
+import { contextCopier } from './commands/copy';
 import { showError } from './errors';
 import { registerMemory } from './memory';
 import { registerPanel } from './panel';
 import type { ExtensionServices } from './services';
+import { registerShellIntegrationHint } from './shell-integration-hint';
 import { StatusBar } from './status-bar';
+import { WindowSession } from './window-session';
 
 /** A feature may be async, but activation never waits for it. */
 type Feature = (services: ExtensionServices) => unknown;
 
-const FEATURES: Record<string, Feature> = {
-  panel: registerPanel,
-  archive: registerArchive,
-  chat: registerChat,
-  agents: registerAgents,
-  memory: registerMemory,
-};
+let running: WindowSession | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): ExtensionApi {
   const log = vscode.window.createOutputChannel('Context Triad', { log: true });
   const statusBar = new StatusBar();
-  const changed = new vscode.EventEmitter<void>();
-  const delivered = new vscode.EventEmitter<Delivery>();
-  context.subscriptions.push(log, statusBar, changed, delivered);
+  context.subscriptions.push(log, statusBar);
+
   const home = triadHome();
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-  const notReady = (): Promise<never> => Promise.reject(new Error('The engine is not connected.'));
+  const root = folder ?? join(home, 'no-folder');
+  const editorUserFolder = dirname(dirname(context.globalStorageUri.fsPath));
+  const session = (running = new WindowSession(context, log, { root, home, editorUserFolder }));
+
   const services: ExtensionServices = {
-    context,
-    log,
-    triad: pathProxy<RemoteTriad>(notReady),
-    home,
-    root: folder ?? join(home, 'no-folder'),
+    ...{ context, log, home, root, editorUserFolder },
     hasFolder: folder !== undefined,
-    editorUserFolder: dirname(dirname(context.globalStorageUri.fsPath)),
-    onDidChange: changed.event,
-    notifyChanged: () => changed.fire(),
-    onDidDeliver: delivered.event,
+    triad: session.triad,
+    onDidChange: session.onDidChange,
+    notifyChanged: session.notifyChanged,
+    onDidDeliver: session.onDidDeliver,
     showError: (error) => void showError(log, error),
     registerCommand: (id, run) => {
       const guarded = async (...args: Parameters<typeof run>): Promise<unknown> => {
@@ -55,10 +50,25 @@ export function activate(context: vscode.ExtensionContext): void {
       };
       context.subscriptions.push(vscode.commands.registerCommand(id, guarded));
     },
-    copyContext: notReady,
+    copyContext: contextCopier(session, statusBar),
     setStatusHint: (owner, hint) => statusBar.setHint(owner, hint),
   };
-  for (const [name, register] of Object.entries(FEATURES)) void start(name, register, services);
+
+  const features: Record<string, Feature> = {
+    commands: () => registerCommands(services, session, statusBar),
+    terminal: () => registerShellIntegrationHint(services, session.capture.shellIntegration.onDidChange),
+    panel: registerPanel,
+    archive: registerArchive,
+    chat: registerChat,
+    agents: registerAgents,
+    memory: registerMemory,
+  };
+  for (const [name, register] of Object.entries(features)) void start(name, register, services);
+  return createApi(services);
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.dispose();
 }
 
 async function start(name: string, register: Feature, services: ExtensionServices): Promise<void> {

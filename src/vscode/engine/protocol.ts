@@ -1,4 +1,7 @@
+import type { ErrorData } from '../../base/errors';
+import type { Delivery } from '../../engine/sent-log';
 import type { ContextTriad } from '../../triad';
+import type { SnapshotTransfer } from './snapshot-transfer';
 
 type Remote<T> = {
   readonly [Key in keyof T]: T[Key] extends (...args: infer Args) => infer Result
@@ -11,5 +14,23 @@ type Remote<T> = {
 /** The facade as seen from another thread: every method, in every namespace, is async. */
 export type RemoteTriad = Remote<ContextTriad>;
 
-type TriadOptions = NonNullable<ConstructorParameters<typeof ContextTriad>[0]>;
-export type Delivery = Parameters<NonNullable<TriadOptions['onDeliver']>>[0];
+export type { Delivery };
+
+export interface EngineOptions {
+  root: string;
+  home: string;
+  editorUserFolder: string;
+}
+
+/** An error crosses as data, since cloning would lose its class. */
+export type Reply = { value: unknown } | { error: ErrorData; stack?: string };
+
+export interface WorkerFunctions {
+  call(path: string, args: unknown[]): Promise<Reply>;
+  ping(): void;
+}
+
+export interface HostFunctions {
+  snapshot(): Promise<SnapshotTransfer>;
+  delivered(delivery: Delivery): void;
+}

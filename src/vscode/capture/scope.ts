@@ -1,0 +1,20 @@
+import type * as vscode from 'vscode';
+
+/** What the listeners of one window share. */
+export interface CaptureScope {
+  readonly root: string;
+  /** While true, a listener records nothing new. It still lets go of what has ended. */
+  readonly paused: boolean;
+  readonly log: vscode.LogOutputChannel;
+  /** Subscribes until the capture is disposed. */
+  listen<T>(event: vscode.Event<T>, handler: (event: T) => void): void;
+  own<T extends { dispose(): unknown }>(disposable: T): T;
+  /** The snapshot may differ now. */
+  changed(): void;
+  /** Something finished that is worth the engine's look: a command, a save, a round of diagnostics. */
+  settled(): void;
+}
+
+export function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}

@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import type { RemoteTriad } from '../engine/protocol';
+
+const TIERS = [
+  {
+    label: '$(flame) Hot',
+    tier: 'hot',
+    detail: 'Notes, pins, mutes, and past commands and edits. Open tabs and problems stay.',
+  },
+  { label: '$(account) Warm', tier: 'warm', detail: 'Items added beside your persona. Your settings stay.' },
+  { label: '$(archive) Cold', tier: 'cold', detail: "This project's archive. You are asked to confirm." },
+] as const;
+const NOTES_ONLY = 'Delete Notes Only';
+const EVERYTHING = 'Delete Everything';
+
+export async function clearTier(triad: RemoteTriad): Promise<string | undefined> {
+  const tier = (await vscode.window.showQuickPick(TIERS, { title: 'Clear a tier' }))?.tier;
+  if (!tier) return undefined;
+  const answer = tier === 'cold' ? await confirm(triad) : NOTES_ONLY;
+  if (!answer) return undefined;
+  await triad.clear(tier, { includeImported: answer === EVERYTHING });
+  return `cleared the ${tier} tier`;
+}
+
+async function confirm(triad: RemoteTriad): Promise<string | undefined> {
+  const { records } = (await triad.state()).cold;
+  const detail = `It holds ${records} ${records === 1 ? 'record' : 'records'}. "Everything" includes imported sessions, which your agents may no longer have. This cannot be undone.`;
+  return vscode.window.showWarningMessage(
+    "Clear this project's archive?",
+    { modal: true, detail },
+    NOTES_ONLY,
+    EVERYTHING,
+  );
+}
