@@ -1,6 +1,7 @@
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
 const vscode = require('vscode');
+const { spyOnEngine } = require('./engine-spy.cjs');
 const { waitFor } = require('./wait.cjs');
 
 /** What an in-host spec, and a function passed to `editor.evaluate`, is given. */
@@ -43,6 +44,9 @@ function createHost(model) {
     get triad() {
       return extension().exports.triad;
     },
+    /** What the listeners hold, before the engine's gate. */
+    snapshot: async () => (await spyOnEngine(extension().exports.triad)).snapshot,
+    engineWorker: async () => (await spyOnEngine(extension().exports.triad)).worker,
     /** Opens a tab, with the cursor on `line` or lines `line` to `endLine` selected. */
     async open(path, line = 1, endLine = undefined) {
       const document = await vscode.workspace.openTextDocument(uri(path));
