@@ -61,7 +61,10 @@ export async function* listStoreSources(
 ): AsyncGenerator<string> {
   const layout = LAYOUTS[store.agent];
   if (!existsSync(store.path)) return;
-  if (!layout || !statSync(store.path).isDirectory()) return yield store.path;
+  if (!layout || !statSync(store.path).isDirectory()) {
+    yield store.path;
+    return;
+  }
   const verdicts = new Map<string, boolean>();
   const isForeign = (folder: string | undefined): boolean => {
     if (!project || !folder) return false;
