@@ -52,6 +52,10 @@ export function findRowReference(lines: string[], index: number): Reference | un
   return path && FILE_HEADING.test(path) ? toReference({ ...groups, path }) : undefined;
 }
 
+export function isLibraryPath(path: string): boolean {
+  return LIBRARY_PATH.test(path);
+}
+
 function toReference(groups: Record<string, string | undefined>): Reference {
   const path = fromUrl(groups.path ?? '');
   const functionName = groups.name ?? groups.pythonName;
@@ -60,7 +64,7 @@ function toReference(groups: Record<string, string | undefined>): Reference {
     line: Number(groups.line),
     ...(groups.column && { column: Number(groups.column) }),
     ...(functionName && { functionName }),
-    library: LIBRARY_PATH.test(path) || LIBRARY_FUNCTION.test(functionName?.replace(/^[\w.@]*\/+/, '') ?? ''),
+    library: isLibraryPath(path) || LIBRARY_FUNCTION.test(functionName?.replace(/^[\w.@]*\/+/, '') ?? ''),
   };
 }
 
