@@ -21,11 +21,11 @@ const RELEVANCE: Record<Role, number> = {
 const BYSTANDER = 0.25;
 const MAX_USES = 8;
 
-export function anchorOffers(anchors: Anchor[], clues: Clues): Offer[] {
+export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
   return anchors.map(({ file, region, lines, role, strength, reason, time }) => {
-    const isBystander = clues.goal === 'fault' && (role === 'cursor' || role === 'definition');
+    const isBystander = clues?.goal === 'fault' && (role === 'cursor' || role === 'definition');
     const falloff = role === 'test' ? strength ** 3 : role === 'frame' ? strength ** 2 : strength;
-    const pointed = clues.probes.find((probe) => probe.region === region)?.lineWeights;
+    const pointed = clues?.probes.find((probe) => probe.region === region)?.lineWeights;
     const reach = role === 'cursor' && !isBystander ? 12 : 2;
     const worthOf: LineWorth = (line) => {
       if (isWithin(line, lines)) return role === 'cursor' ? 2 : 8;

@@ -1,13 +1,14 @@
 import type { Item } from '../../base/item';
 import { anchorOffers, useOffers } from './anchor-offers';
-import { findAnchors } from './anchors';
+import { findAnchors, type Anchor } from './anchors';
 import type { CodeContext } from './context';
 import { fileItems } from './file-items';
-import { itemsOf } from './offers';
+import { itemsOf, type Offer } from './offers';
 import { FileChooser } from './priming/choose-files';
+import { isProductPath } from './priming/path-names';
 import { activate } from './ranking/activation';
 import { CallGraph } from './ranking/call-graph';
-import { gatherClues } from './ranking/clues';
+import { gatherClues, type Clues } from './ranking/clues';
 import { rankSuspects, type Findings } from './ranking/suspects';
 import { WordMatcher } from './ranking/word-match';
 import { suspectOffers } from './suspect-offers';
@@ -20,28 +21,10 @@ export class CodeRanker {
   async items(context: CodeContext): Promise<Item[]> {
     const workspace = new Workspace(context, this.caches);
     const anchors = await findAnchors(workspace);
-    const clues = gatherClues(context, anchors);
-    const wholeFiles = await fileItems(workspace, anchors, clues);
-    const chooser = new FileChooser(workspace, clues);
-    if (clues.goal !== 'nothing') await chooser.parseBest();
-    const graph = new CallGraph(workspace);
-    const activation = await activate(graph, clues);
-
-    const offers = anchorOffers(anchors, clues);
-    if (clues.goal !== 'fault') offers.push(...useOffers(graph, clues, activation));
-    if (clues.goal !== 'nothing') {
-      const files = [...workspace.parsed.values()];
-      const findings: Findings = {
-        files,
-        anchors,
-        clues,
-        chooser,
-        activation,
-        matcher: new WordMatcher(files),
-      };
-      const suspects = rankSuspects(findings);
-      offers.push(...suspectOffers(suspects, findings, context.budget));
-    }
+    const searches = gatherClues(context, anchors);
+    const wholeFiles = await fileItems(workspace, anchors, searches);
+    const offers = anchorOffers(anchors, searches);
+    for (const clues of searches) offers.push(...(await search(workspace, anchors, clues)));
     const byId = new Map<string, Item>();
     for (const item of [...wholeFiles, ...itemsOf(offers)]) if (!byId.has(item.id)) byId.set(item.id, item);
     return [...byId.values()];
@@ -50,12 +33,25 @@ export class CodeRanker {
   /** Does ahead of time what the next failure would need: the grammars, the open files and their neighbours. */
   async warm(context: CodeContext): Promise<void> {
     const workspace = new Workspace(context, this.caches);
-    const clues = gatherClues(context, await findAnchors(workspace));
-    await new FileChooser(workspace, clues).parseBest();
-    for (const path of workspace.tabs.keys()) {
+    const [clues] = gatherClues(context, await findAnchors(workspace));
+    if (clues) await new FileChooser(workspace, clues).parseBest();
+    for (const path of new Set([...workspace.parsed.keys(), ...workspace.tabs.keys()])) {
       void (await workspace.parse(path))?.index;
       // A request that arrives meanwhile should not wait for all of this.
       await new Promise(setImmediate);
     }
   }
+}
+
+async function search(workspace: Workspace, anchors: Anchor[], clues: Clues): Promise<Offer[]> {
+  const graph = new CallGraph(workspace);
+  if (clues.goal === 'surroundings') return useOffers(graph, clues, await activate(graph, clues));
+  const chooser = new FileChooser(workspace, clues);
+  await chooser.parseBest();
+  const activation = await activate(graph, clues);
+  const files = [...workspace.parsed.values()];
+  const corpus = files.filter(({ path }) => isProductPath(path));
+  const findings: Findings = { files, corpus, anchors, clues, chooser, graph, activation, matcher: new WordMatcher(files, corpus) };
+  const suspects = rankSuspects(findings);
+  return suspectOffers(suspects, findings, workspace.context.budget);
 }

@@ -15,6 +15,7 @@ const CODE_VALUE = 0.96;
 const EXCERPT_LENGTHS = [4, 9, 16, 28, 48, 80, 140];
 const MAX_FULL_LINES = 400;
 const MAX_SIGNATURE_LINES = 4;
+const MAX_FILLED_GAP = 3;
 const MAX_STATEMENT_LINES = 14;
 
 /** The ways to show a region: whole, without comments, its weightiest statements, its signature, its name. */
@@ -101,7 +102,7 @@ function excerptsOf(
       const around = Math.max(0, ...header.slice(0, MAX_STATEMENT_LINES).map((line) => worth.get(line) ?? 0));
       return {
         ...unit,
-        density: Math.max(worthOfAll(unit.core) / Math.sqrt(unit.core.length), 0.9 * around),
+        density: Math.max(worthOfAll(unit.core) / unit.core.length, 0.9 * around),
       };
     })
     .sort((a, b) => b.density - a.density);
@@ -114,10 +115,24 @@ function excerptsOf(
     for (const line of [...core, ...scaffoldOf(statement)]) chosen.add(line);
     if (chosen.size - frame.length < (lengths[0] ?? 0)) continue;
     while (chosen.size - frame.length >= (lengths[0] ?? Infinity)) lengths.shift();
+    fillSmallGaps(chosen, code);
     const lines = [...chosen].filter((line) => file.shapes.kinds[line] !== 'prose');
     if (lines.length < 0.9 * code.length) excerpts.push({ lines, share: worthOfAll(lines) / total });
   }
   return excerpts;
+}
+
+/** A hole of a few lines saves hardly more than its marker costs, and leaves the reader guessing. */
+function fillSmallGaps(chosen: Set<number>, code: number[]): void {
+  let gap: number[] = [];
+  for (const line of code) {
+    if (!chosen.has(line)) gap.push(line);
+    else {
+      if (gap.length <= MAX_FILLED_GAP) for (const skipped of gap) chosen.add(skipped);
+      gap = [];
+    }
+  }
+  if (gap.length < MAX_FILLED_GAP) for (const skipped of gap) chosen.add(skipped);
 }
 
 /** A statement is one unit, unless it is a long string or list with no parts of its own. */

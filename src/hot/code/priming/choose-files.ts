@@ -1,7 +1,7 @@
 import { searchTerms } from '../../../text/terms';
 import type { Clues } from '../ranking/clues';
 import type { Workspace } from '../workspace';
-import { distanceBetween, familyOf, folderOf, isSidePath, isTestPath, stemOf, topicOf } from './path-names';
+import { distanceBetween, familyOf, folderOf, isProductPath, isTestPath, stemOf, topicOf } from './path-names';
 import type { Profile } from './profiles';
 
 /** How a file relates to the work, each from 0 to 1. */
@@ -33,7 +33,7 @@ export class FileChooser {
     private readonly clues: Clues,
   ) {
     this.seeds = [...new Set(clues.probes.map(({ file }) => file.path))];
-    this.topics = this.seeds.filter(isTestPath).map(topicOf);
+    this.topics = clues.goal === 'answer' ? [] : this.seeds.filter(isTestPath).map(topicOf);
   }
 
   /** Skims the likeliest files, and parses the best of those. */
@@ -45,7 +45,7 @@ export class FileChooser {
     const scored = [...profiles].map(([path, { size }]) => {
       const { namesake, imported, coChange, pathWords, fileWords, open } = this.tiesOf(path);
       const score = 2 * namesake + 0.7 * imported + coChange + pathWords + 3 * fileWords + open;
-      return { path, size, score: isTestPath(path) || isSidePath(path) ? score / 3 : score };
+      return { path, size, score: isProductPath(path) ? score : this.clues.goal === 'fault' && isTestPath(path) ? 0 : score / 3 };
     });
     let bytes = 0;
     for (const { path, size, score } of scored.sort((a, b) => b.score - a.score).slice(0, MAX_PARSED_FILES)) {
@@ -91,7 +91,7 @@ export class FileChooser {
   private skim(): Map<string, Profile> {
     const { workspace, seeds } = this;
     const families = new Set(seeds.flatMap((path) => familyOf(path) ?? []));
-    const hasQuestion = workspace.context.query.trim() !== '';
+    const hasQuestion = this.clues.goal === 'answer';
     const [near = ''] = [...seeds, ...workspace.tabs.keys()];
     const visible = new Set(seeds.flatMap((seed) => [...workspace.visibleFrom(seed)]));
     const likely = workspace.listing.paths
@@ -105,7 +105,7 @@ export class FileChooser {
           Number(visible.has(path)) +
           this.pathWords(path) +
           (this.partners.get(path) ?? 0);
-        return { path, prior: 4 * ties - distanceBetween(near, path) - (isSidePath(path) ? 8 : 0) };
+        return { path, prior: 4 * ties - distanceBetween(near, path) - (isProductPath(path) ? 0 : 8) };
       })
       .sort((a, b) => b.prior - a.prior)
       .slice(0, MAX_PROFILED_FILES);
@@ -126,7 +126,7 @@ export class FileChooser {
   }
 
   private scoreWords(profiles: Map<string, Profile>): void {
-    const { title, code, error, names, probes } = this.clues;
+    const { title, all, phrases, names, probes, goal } = this.clues;
     const entries = [...profiles].filter(([path]) => !this.seeds.includes(path) || !isTestPath(path));
     const scores = new Float64Array(entries.length);
     const credit = (weight: number, holds: (profile: Profile) => boolean): void => {
@@ -135,15 +135,13 @@ export class FileChooser {
       const rarity = Math.log((entries.length + 1) / (holders.length + 0.5));
       for (const i of holders) scores[i] = (scores[i] ?? 0) + weight * rarity;
     };
-    for (const term of new Set([...title.keys(), ...code.keys(), ...error.keys()])) {
-      const weight = 1.5 * (title.get(term) ?? 0) + (code.get(term) ?? 0) + 0.5 * (error.get(term) ?? 0);
-      credit(weight, ({ terms }) => terms.has(term));
+    for (const [term, weight] of all) credit(weight + 0.5 * (title.get(term) ?? 0), ({ terms }) => terms.has(term));
+    for (const [phrase, weight] of phrases) {
+      if (phrase.includes(' ')) credit(weight, (profile) => profile.phrases.has(phrase));
     }
-    const used = probes
-      .slice(0, 2)
-      .flatMap(({ file, region }) => file.referencesOf(region).map(({ name }) => name));
+    const used = probes.slice(0, goal === 'fault' ? 2 : 0).flatMap(({ file, region }) => file.referencesOf(region).map(({ name }) => name));
     for (const name of new Set([...names.keys(), ...used])) {
-      credit(1 + 3 * (names.get(name) ?? 0), ({ defines }) => defines.has(name));
+      credit(1 + (goal === 'answer' ? 5 : 1) * (names.get(name) ?? 0), ({ defines }) => defines.has(name));
     }
     // A long file holds many words by chance.
     const adjusted = entries.map(([, { terms }], i) => (scores[i] ?? 0) / (200 + terms.size) ** 0.3);

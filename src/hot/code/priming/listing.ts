@@ -1,5 +1,5 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { WorkspaceFiles } from '../../files';
 import { folderOf, stemOf, topicOf } from './path-names';
@@ -16,7 +16,7 @@ export class Listing {
   private readonly byTopic = new Map<string, string[]>();
   private readonly byFolder = new Map<string, string[]>();
 
-  constructor(readonly paths: string[]) {
+  constructor(readonly paths: string[], readonly rootName = '') {
     for (const path of paths) {
       append(this.byStem, stemOf(path).toLowerCase(), path);
       append(this.byTopic, topicOf(path), path);
@@ -64,7 +64,7 @@ export function listFiles(files: WorkspaceFiles, origin: string): Listing {
       }
     }
   }
-  return new Listing(paths.sort());
+  return new Listing(paths.sort(), basename(files.root));
 }
 
 function entriesOf(folder: string): Dirent[] {

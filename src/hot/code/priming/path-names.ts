@@ -34,9 +34,9 @@ export function isTestPath(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_AFFIX.test(stemOf(path));
 }
 
-/** Examples, benchmarks and generated copies, which the product's own code does not call. */
-export function isSidePath(path: string): boolean {
-  return SIDE_FOLDER.test(path) || /\.(?:d|min)\.\w+$/.test(path);
+/** Code, but not a test, an example, a benchmark or a generated copy. */
+export function isProductPath(path: string): boolean {
+  return familyOf(path) !== undefined && !isTestPath(path) && !SIDE_FOLDER.test(path) && !/\.(?:d|min)\.\w+$/.test(path);
 }
 
 export function folderOf(path: string): string {

@@ -2,18 +2,22 @@ import { statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { searchTerms } from '../../../text/terms';
 import type { WorkspaceFiles } from '../../files';
+import { phrasesIn } from '../structure/tokens';
 import { importsIn } from './imports';
 
 /** What a file is about, learnt without parsing it. It only steers the search, and is never shown. */
 export interface Profile {
   size: number;
   terms: Set<string>;
+  /** Words and word pairs of the strings that read like messages. */
+  phrases: Set<string>;
   defines: Set<string>;
   imports: string[];
 }
 
 const MAX_PROFILED_BYTES = 400_000;
 const MAX_CACHED_BYTES = 12 * 2 ** 20;
+const MESSAGE = /"[^"\n]{12,200}"|'[^'\n]{12,200}'|`[^`\n]{12,200}`/g;
 const KEYWORD_DEFINITION =
   /\b(?:def|class|function\*?|func(?: \([^()\n]{1,80}\))?|fn|fun|struct|enum|trait|interface|type|module) (\w+)/g;
 const SHAPED_DEFINITION =
@@ -58,5 +62,5 @@ function profileOf(path: string, text: string): Profile {
   const defines = new Set<string>();
   for (const match of text.matchAll(KEYWORD_DEFINITION)) defines.add(match[1] ?? '');
   for (const match of text.matchAll(SHAPED_DEFINITION)) defines.add(match[1] ?? match[2] ?? match[3] ?? '');
-  return { size: text.length, terms: new Set(searchTerms(text)), defines, imports: importsIn(path, text) };
+  return { size: text.length, terms: new Set(searchTerms(text)), phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)), defines, imports: importsIn(path, text) };
 }

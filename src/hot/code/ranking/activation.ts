@@ -2,7 +2,8 @@ import { searchTerms } from '../../../text/terms';
 import { isTestPath } from '../priming/path-names';
 import { ancestorsOf, type Region } from '../structure/region';
 import type { CallGraph, Edge, Place } from './call-graph';
-import { peculiarity, type Clues, type Probe } from './clues';
+import type { Clues } from './clues';
+import { peculiarity, type Probe } from './probes';
 
 export interface Activation {
   /** How likely it is that the probes run a region. */
@@ -48,7 +49,7 @@ export async function activate(graph: CallGraph, clues: Clues): Promise<Activati
         graph.classesInPlay.set(name, Math.max(probe.strength, graph.classesInPlay.get(name) ?? 0));
     }
   }
-  const limit = clues.goal === 'nothing' ? clues.probes.length : MAX_EXPANDED;
+  const limit = clues.goal === 'fault' ? MAX_EXPANDED : clues.probes.length;
   while (frontier.size > 0 && expanded.size < limit) {
     const [place, level] = likeliest(frontier, reach);
     frontier.delete(place.region);
@@ -106,7 +107,7 @@ function markDirect(
   for (const edge of graph.edgesFrom(probe)) {
     const { name = '', lines = [] } = edge.reference ?? {};
     const pointedness = Math.max(0, ...lines.slice(0, 50).map((line) => probe.lineWeights.get(line) ?? 0));
-    const rarity = isTest ? 0.3 + 0.7 * peculiarity(probe.file, searchTerms(name)[0]) : 1;
+    const rarity = isTest ? 0.3 + 0.7 * peculiarity(probe.file, 'code',  searchTerms(name)[0]) : 1;
     mark(edge, probe.strength * pointedness * rarity * edge.certainty, 0);
   }
 }

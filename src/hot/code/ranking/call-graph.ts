@@ -20,7 +20,7 @@ const SELF = new Set(['self', 'this', 'cls', 'super', 'Self']);
 const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__call__|__construct|initialize|new)$/;
 const MAX_TARGETS = 6;
 const MAX_NAMESAKES = 60;
-const MAX_FOLLOWED_FILES = 8;
+const MAX_FOLLOWED_FILES = 12;
 
 /** Who uses whom, guessed from names, imports and the classes in play. It needs no types, so it is never sure. */
 export class CallGraph {

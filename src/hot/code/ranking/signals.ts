@@ -1,31 +1,62 @@
-/** What each signal adds to a region's score when it is at its strongest. Scores are logarithms of odds. */
-export const SIGNAL_WEIGHTS = {
-  frame: 2.8,
-  edited: 2,
-  direct: 0.2,
-  reach: 1.1,
-  flow: 1,
-  owner: 1.5,
-  mentioned: 0,
-  titleInText: 1.2,
-  titleInName: 0.7,
-  codeInText: 2.9,
-  codeInName: 0.8,
-  errorInText: 0.4,
-  phrase: 1.4,
-  namesake: 1.9,
-  imported: 0.7,
-  coChange: 1.5,
-  pathWords: 1.4,
-  fileWords: 0.9,
-  open: 1,
-  size: 2.5,
-  notFunction: -0.7,
-  sideFile: -3.1,
-};
+import type { Clues } from './clues';
 
-export type Signal = keyof typeof SIGNAL_WEIGHTS;
+/**
+ * What each signal adds to a region's score at full strength, when the search is for a fault and when it is for
+ * the answer to a question. Scores are logarithms of odds.
+ */
+const WEIGHTS = {
+  frame: [2.8, 0],
+  edited: [2, 0.5],
+  direct: [0.2, 1],
+  reach: [1.1, 0.5],
+  reached: [0, 0],
+  flow: [1, 0],
+  owner: [1.5, 0],
+  ownerWords: [0.5, 1],
+  mentioned: [0, 4],
+  nameCovered: [0, 1],
+  titleInCode: [1.2, 3],
+  titleInProse: [0.3, 1],
+  titleInName: [0.7, 1],
+  probeInCode: [2.5, 0],
+  probeInProse: [0.3, 0],
+  probeInName: [0.8, 0],
+  errorInCode: [0.4, 0],
+  phrase: [1.4, 1],
+  namesake: [1.9, 0],
+  imported: [0.7, 0],
+  coChange: [1.5, 0.5],
+  pathWords: [1.4, 1],
+  fileWords: [0.9, 1],
+  open: [1, 0.5],
+  size: [2.5, 1],
+  branches: [0, 0],
+  declaration: [-0.7, 0],
+  variable: [0, 0],
+  xctor: [0, 0],
+  xbig: [0, 0],
+  sideFile: [-3, -2],
+  bestLine: [0, 0],
+  callee: [1, 0],
+  caller: [0, 0],
+  sibling: [0, 0],
+} satisfies Record<string, [fault: number, answer: number]>;
+
+export type Signal = keyof typeof WEIGHTS;
+/** Each from 0 to 1. */
 export type Signals = Record<Signal, number>;
+
+const SIGNALS = Object.keys(WEIGHTS) as Signal[];
+
+export function contribution(signal: Signal, signals: Signals, goal: Clues['goal']): number {
+  return WEIGHTS[signal][goal === 'fault' ? 0 : 1] * signals[signal];
+}
+
+export function scoreOf(signals: Signals, goal: Clues['goal']): number {
+  let score = 0;
+  for (const signal of SIGNALS) score += contribution(signal, signals, goal);
+  return score;
+}
 
 /** The signals that can explain a choice. */
 export const REASONS: Partial<Record<Signal, string>> = {
@@ -35,9 +66,10 @@ export const REASONS: Partial<Record<Signal, string>> = {
   reach: 'reached through calls from SOURCE',
   owner: 'part of a class that SOURCE uses',
   mentioned: 'named in MESSAGE',
-  titleInText: 'shares rare words with TITLE',
+  titleInCode: 'shares rare words with TITLE',
   titleInName: 'named like TITLE',
-  codeInText: 'shares rare names with SOURCE',
-  errorInText: 'shares rare words with the error',
+  probeInCode: 'shares rare names with SOURCE',
+  errorInCode: 'shares rare words with the error',
   phrase: 'holds a string that occurs in MESSAGE',
+  callee: 'used by other likely code',
 };

@@ -1,12 +1,14 @@
+import { searchTerms } from '../../../text/terms';
 import type { Anchor, Role } from '../anchors';
+import { isTestCase } from '../failing-tests';
 import type { FileChooser } from '../priming/choose-files';
-import { isSidePath, isTestPath, familyOf } from '../priming/path-names';
 import type { Region } from '../structure/region';
 import type { SourceFile } from '../structure/source-file';
 import type { Activation } from './activation';
-import type { Place } from './call-graph';
-import type { Clues } from './clues';
-import { SIGNAL_WEIGHTS, type Signal, type Signals } from './signals';
+import type { CallGraph, Place } from './call-graph';
+import type { Clues, Weights } from './clues';
+import { lineMatches } from './line-worth';
+import { scoreOf, type Signals } from './signals';
 import type { WordMatcher } from './word-match';
 
 export interface Suspect extends Place {
@@ -18,60 +20,70 @@ export interface Suspect extends Place {
 
 export interface Findings {
   files: SourceFile[];
+  /** Those that are the product's own code, rather than tests, examples or documents. */
+  corpus: SourceFile[];
   anchors: Anchor[];
   clues: Clues;
   chooser: FileChooser;
+  graph: CallGraph;
   activation: Activation;
   matcher: WordMatcher;
 }
 
-const SIGNALS = Object.keys(SIGNAL_WEIGHTS) as Signal[];
 /** The score of "none of these", which takes the belief when nothing matches well. */
 const NOTHING_SCORE = 5;
+const LEADERS = 12;
+const REVIEWED = 50;
 
-/** Every region with any tie to the clues, the likeliest first. */
-export function rankSuspects({ files, anchors, clues, chooser, activation, matcher }: Findings): Suspect[] {
-  const isMain = files.map(
-    ({ path }) => !isTestPath(path) && !isSidePath(path) && familyOf(path) !== undefined,
-  );
-  /** Relative to the best match, unless even that one is poor. */
-  const scaled = (scores: Float64Array[], poor: number): ((file: number, region: number) => number) => {
-    const best = scores.reduce(
-      (top, list, i) => (isMain[i] ? list.reduce((a, b) => Math.max(a, b), top) : top),
-      poor,
-    );
-    return (file, region) => Math.min(1, (scores[file]?.[region] ?? 0) / best);
-  };
-  const titleInText = scaled(matcher.inText(clues.title), 3);
-  const titleInName = scaled(matcher.inName(clues.title), 3);
-  const codeInText = scaled(matcher.inText(clues.code), 3);
-  const codeInName = scaled(matcher.inName(clues.code), 2);
-  const errorInText = scaled(matcher.inText(clues.error), 6);
-  const phrase = scaled(matcher.inStrings(clues.phrases), 2);
+/** The regions that may hold what is sought, the likeliest first. */
+export function rankSuspects(findings: Findings): Suspect[] {
+  const suspects = believe(describeRegions(findings), findings.clues);
+  review(suspects, findings);
+  return believe(suspects, findings.clues);
+}
+
+function describeRegions({ files, corpus, anchors, clues, chooser, activation, matcher }: Findings): Suspect[] {
+  const titleInCode = matcher.inText('code', clues.title, 3);
+  const titleInProse = matcher.inText('prose', clues.title, 3);
+  const titleInName = matcher.inName(clues.title, 3);
+  const probeInCode = matcher.inText('code', clues.code, 3);
+  const probeInProse = matcher.inText('prose', clues.code, 3);
+  const probeInName = matcher.inName(clues.code, 2);
+  const errorInCode = matcher.inText('code', clues.error, 6);
+  const phrase = matcher.inStrings(clues.phrases, 2);
   const frames = strengthsOf(anchors, ['frame', 'diagnostic']);
   const edits = strengthsOf(anchors, ['edit', 'change']);
   const definitions = strengthsOf(anchors, ['definition']);
-  const tests = strengthsOf(anchors, ['test']);
+  const ownerWords = new Map<string, number>();
 
   const suspects: Suspect[] = [];
   files.forEach((file, f) => {
     const ties = chooser.tiesOf(file.path);
+    const isMain = corpus.includes(file);
     for (const region of file.regions) {
-      if (tests.has(region) || region.kind === 'suite') continue;
-      const r = region.index;
+      const { index: r, owner = '', kind } = region;
+      const reach = activation.reach.get(region) ?? 0;
+      const isOtherTest = kind === 'suite' || isTestCase(region) || (!isMain && reach === 0 && !frames.has(region));
+      if (clues.goal === 'fault' && isOtherTest) continue;
+      if (!ownerWords.has(owner)) ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
       const signals: Signals = {
         frame: Math.sqrt(frames.get(region) ?? 0),
         edited: edits.get(region) ?? 0,
         direct: Math.max(activation.direct.get(region) ?? 0, 0.7 * (definitions.get(region) ?? 0)),
-        reach: activation.reach.get(region) ?? 0,
+        reach,
+        reached: Math.min(1, 5 * reach),
         flow: Math.min(1, Math.log1p(100 * (activation.flow.get(region) ?? 0)) / 4),
-        owner: activation.owners.get(region.owner ?? '') ?? 0,
-        mentioned: region.kind === 'test' ? 0 : (clues.names.get(region.name) ?? 0),
-        titleInText: titleInText(f, r),
+        owner: activation.owners.get(owner) ?? 0,
+        ownerWords: ownerWords.get(owner) ?? 0,
+        mentioned: kind === 'test' ? 0 : (clues.names.get(region.name) ?? 0),
+        nameCovered: coverage(file.index.nameTerms[r] ?? [], clues.title),
+        titleInCode: titleInCode(f, r),
+        titleInProse: titleInProse(f, r),
         titleInName: titleInName(f, r),
-        codeInText: codeInText(f, r),
-        codeInName: codeInName(f, r),
-        errorInText: errorInText(f, r),
+        probeInCode: probeInCode(f, r),
+        probeInProse: probeInProse(f, r),
+        probeInName: probeInName(f, r),
+        errorInCode: errorInCode(f, r),
         phrase: phrase(f, r),
         namesake: ties.namesake,
         imported: ties.imported,
@@ -80,17 +92,72 @@ export function rankSuspects({ files, anchors, clues, chooser, activation, match
         fileWords: ties.fileWords,
         open: ties.open,
         size: Math.log(Math.min(100, 1 + file.codeLinesOf(region).length)) / Math.log(100),
-        notFunction: Number(region.kind !== 'function'),
-        sideFile: Number(!isMain[f]),
+        branches: Math.log(Math.min(20, 1 + (file.index.wordings[r]?.branches ?? 0))) / Math.log(20),
+        declaration: Number(kind === 'class' || kind === 'type' || kind === 'block'),
+        variable: Number(kind === 'variable'),
+        xctor: Number(/^(__init__|constructor)$/.test(region.name)),
+        xbig: Math.log(file.regions.length) / 6,
+        sideFile: Number(!isMain),
+        bestLine: 0,
+        callee: 0,
+        caller: 0,
+        sibling: 0,
       };
-      let score = 0;
-      for (const signal of SIGNALS) score += SIGNAL_WEIGHTS[signal] * signals[signal];
-      suspects.push({ file, region, signals, score, probability: 0 });
+      suspects.push({ file, region, signals, score: 0, probability: 0 });
     }
   });
-  const total = suspects.reduce((sum, { score }) => sum + Math.exp(score), Math.exp(NOTHING_SCORE));
+  return suspects;
+}
+
+/** A second look: suspicion rubs off on what the leaders call, on their callers and on their neighbours. */
+function review(suspects: Suspect[], findings: Findings): void {
+  const { graph } = findings;
+  const byRegion = new Map(suspects.map((suspect) => [suspect.region, suspect]));
+  const leaders = suspects.slice(0, LEADERS);
+  const touched = new Set(suspects.slice(0, REVIEWED));
+  const add = (region: Region | undefined, signal: 'callee' | 'caller' | 'sibling', amount: number): void => {
+    const suspect = region && byRegion.get(region);
+    if (!suspect) return;
+    suspect.signals[signal] += amount;
+    if (amount > 0.02) touched.add(suspect);
+  };
+  for (const leader of leaders) {
+    const edges = graph.edgesFrom(leader).filter(({ reference }) => reference || leader.region.kind === 'function');
+    const spread = Math.sqrt(Math.max(1, edges.reduce((sum, { certainty }) => sum + certainty, 0)));
+    for (const { region, certainty } of edges) add(region, 'callee', (leader.probability * certainty) / spread);
+    for (const step of [-2, -1, 1, 2]) add(leader.file.regions[leader.region.index + step], 'sibling', leader.probability / Math.abs(step));
+  }
+  for (const suspect of suspects.slice(0, REVIEWED)) {
+    for (const { region, certainty, reference } of graph.edgesFrom(suspect)) {
+      if (reference) add(suspect.region, 'caller', certainty * (byRegion.get(region)?.probability ?? 0));
+    }
+  }
+  let best = 4;
+  for (const suspect of touched) {
+    suspect.signals.bestLine = Math.max(0, ...lineMatches(suspect, findings));
+    best = Math.max(best, suspect.signals.bestLine);
+  }
+  for (const { signals } of suspects) {
+    signals.bestLine /= best;
+    for (const signal of ['callee', 'caller', 'sibling'] as const) signals[signal] = Math.min(1, Math.sqrt(signals[signal]));
+  }
+}
+
+function believe(suspects: Suspect[], { goal }: Clues): Suspect[] {
+  let total = Math.exp(NOTHING_SCORE);
+  for (const suspect of suspects) {
+    suspect.score = scoreOf(suspect.signals, goal);
+    total += Math.exp(suspect.score);
+  }
   for (const suspect of suspects) suspect.probability = Math.exp(suspect.score) / total;
   return suspects.sort((a, b) => b.score - a.score);
+}
+
+/** The share of a name's parts that the clues hold. */
+function coverage(terms: string[], title: Weights, code?: Weights): number {
+  const parts = terms.length > 1 ? terms.slice(1) : terms;
+  const held = parts.reduce((sum, term) => sum + Math.max(title.get(term) ?? 0, code?.get(term) ?? 0), 0);
+  return held / Math.max(1, parts.length);
 }
 
 function strengthsOf(anchors: Anchor[], roles: Role[]): Map<Region, number> {

@@ -4,29 +4,11 @@ import type { Layout } from './layout';
 import type { LineShapes } from './line-shapes';
 import type { Region } from './region';
 import { flatten, statementsIn, type Statement } from './statements';
-import { literalsIn, namesIn, wordPairs, type NameUse } from './tokens';
-
-/** For each key, the regions that hold it and how often, as `[region index, count, …]`. */
-export type Postings = Map<string, number[]>;
-
-export interface SearchIndex {
-  terms: Postings;
-  nameTerms: Postings;
-  /** Pairs of adjacent words in string literals. */
-  phrases: Postings;
-  /** By region index. */
-  termCounts: number[];
-  nameTermCounts: number[];
-}
+import { SearchIndex, type Wording } from './search-index';
+import { namesIn, type NameUse } from './tokens';
 
 export interface Reference extends NameUse {
   lines: number[];
-}
-
-/** What a region's own text yields, wherever in the file it lies. */
-interface Wording {
-  terms: string[];
-  phrases: string[];
 }
 
 const MAX_SCANNED_LINE = 400;
@@ -39,7 +21,8 @@ export class SourceFile {
   private readonly references = new Map<Region, Reference[]>();
   private readonly statements = new Map<Region, Statement[]>();
   private readonly codeLines: (number[] | undefined)[] = [];
-  private wordings: Map<string, Wording>;
+  private readonly lineTerms: Record<number, string[]> = {};
+  private wordings?: Map<string, Wording>;
   private search?: SearchIndex;
 
   constructor(
@@ -49,7 +32,7 @@ export class SourceFile {
     previous?: SourceFile,
   ) {
     this.regions = layout.regions;
-    this.wordings = previous?.wordings ?? new Map<string, Wording>();
+    this.wordings = previous?.wordings;
     for (const region of this.regions) {
       if (region.kind === 'block' || region.kind === 'suite') continue;
       const namesakes = this.byName.get(region.name) ?? [];
@@ -128,47 +111,14 @@ export class SourceFile {
     return found;
   }
 
+  /** Without repeats. */
+  termsAt(line: number): string[] {
+    return (this.lineTerms[line] ??= [...new Set(searchTerms(this.textOf(line)))]);
+  }
+
   get index(): SearchIndex {
-    return (this.search ??= this.buildIndex());
-  }
-
-  private buildIndex(): SearchIndex {
-    const index: SearchIndex = {
-      terms: new Map(),
-      nameTerms: new Map(),
-      phrases: new Map(),
-      termCounts: [],
-      nameTermCounts: [],
-    };
-    const wordings = new Map<string, Wording>();
-    for (const region of this.regions) {
-      const text = region.ownLines.map((line) => this.textOf(line)).join('\n');
-      const wording = this.wordings.get(text) ?? {
-        terms: searchTerms(text),
-        phrases: this.codeLinesOf(region).flatMap((line) =>
-          (this.shapes.kinds[line] === 'text' ? [this.textOf(line)] : literalsIn(this.textOf(line))).flatMap(
-            wordPairs,
-          ),
-        ),
-      };
-      wordings.set(text, wording);
-      const nameTerms = searchTerms(region.name);
-      post(index.terms, wording.terms, region.index);
-      post(index.phrases, wording.phrases, region.index);
-      post(index.nameTerms, nameTerms, region.index);
-      index.termCounts.push(wording.terms.length);
-      index.nameTermCounts.push(nameTerms.length);
-    }
-    this.wordings = wordings;
-    return index;
-  }
-}
-
-function post(postings: Postings, keys: string[], region: number): void {
-  for (const key of keys) {
-    const list = postings.get(key);
-    if (!list) postings.set(key, [region, 1]);
-    else if (list[list.length - 2] === region) list[list.length - 1] = (list[list.length - 1] ?? 0) + 1;
-    else list.push(region, 1);
+    this.search ??= new SearchIndex(this, this.wordings);
+    this.wordings = this.search.byText;
+    return this.search;
   }
 }

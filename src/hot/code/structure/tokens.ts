@@ -41,8 +41,13 @@ export function literalsIn(line: string): string[] {
   return line.match(LITERAL) ?? [];
 }
 
-/** Adjacent words, by which a message in a log is matched to the string that printed it. */
-export function wordPairs(text: string): string[] {
-  const words = text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
-  return words.slice(1).map((word, i) => `${words[i]} ${word}`);
+/** Words and pairs of adjacent words, by which a message in a log is matched to the string that printed it. */
+export function phrasesIn(text: string): string[] {
+  const words = unescaped(text).toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
+  return [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`)];
+}
+
+/** Keeps `\n` and its like from sticking to the next word. */
+export function unescaped(text: string): string {
+  return text.replace(/\\[nrtbsdw]/g, ' ');
 }
