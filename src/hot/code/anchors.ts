@@ -78,14 +78,12 @@ function frames({ context: { snapshot, failures } }: Workspace): Pointer[] {
       top: 'where the debugger is paused',
       rest: "on the paused debugger's stack",
     },
-    ...failures
-      .slice(0, MAX_FAILURES)
-      .map(({ frames, strength }) => ({
-        frames,
-        strength,
-        top: "the failure's top frame",
-        rest: "on the failure's stack",
-      })),
+    ...failures.slice(0, MAX_FAILURES).map(({ frames, strength }) => ({
+      frames,
+      strength,
+      top: "the failure's top frame",
+      rest: "on the failure's stack",
+    })),
   ];
   return stacks.flatMap(({ frames, strength, top, rest }) => {
     let depth = 0;
@@ -126,23 +124,19 @@ function surroundings({ context: { snapshot, diagnostics, changes } }: Workspace
         reason: 'has a diagnostic',
       })),
     ...edits.slice(0, MAX_EDITS),
-    ...changes
-      .slice(0, MAX_EDITS)
-      .map(({ path, lines }): Pointer => ({
-        path,
-        lines,
-        role: 'change',
-        strength: 1,
-        reason: 'changed since the last commit',
-      })),
-    ...(snapshot.definitions ?? [])
-      .slice(0, MAX_DEFINITIONS)
-      .map(({ path, line }): Pointer => ({
-        path,
-        lines: [line, line],
-        role: 'definition',
-        strength: 1,
-        reason: 'defines a name in use here',
-      })),
+    ...changes.slice(0, MAX_EDITS).map(({ path, lines }): Pointer => ({
+      path,
+      lines,
+      role: 'change',
+      strength: 1,
+      reason: 'changed since the last commit',
+    })),
+    ...(snapshot.definitions ?? []).slice(0, MAX_DEFINITIONS).map(({ path, line }): Pointer => ({
+      path,
+      lines: [line, line],
+      role: 'definition',
+      strength: 1,
+      reason: 'defines a name in use here',
+    })),
   ];
 }

@@ -51,7 +51,16 @@ async function search(workspace: Workspace, anchors: Anchor[], clues: Clues): Pr
   const activation = await activate(graph, clues);
   const files = [...workspace.parsed.values()];
   const corpus = files.filter(({ path }) => isProductPath(path));
-  const findings: Findings = { files, corpus, anchors, clues, chooser, graph, activation, matcher: new WordMatcher(files, corpus) };
+  const findings: Findings = {
+    files,
+    corpus,
+    anchors,
+    clues,
+    chooser,
+    graph,
+    activation,
+    matcher: new WordMatcher(files, corpus),
+  };
   const suspects = rankSuspects(findings);
   return suspectOffers(suspects, findings, workspace.context.budget);
 }

@@ -26,14 +26,18 @@ export async function fileItems(workspace: Workspace, anchors: Anchor[], searche
     if (file) items.push(rangeItem(file, undefined, 'named in the question', 0.9));
   }
 
-  const outlined = searches.every(({ goal }) => goal === 'surroundings') || mode === 'creative' ? OUTLINED_TABS[mode] : 0;
+  const outlined =
+    searches.every(({ goal }) => goal === 'surroundings') || mode === 'creative' ? OUTLINED_TABS[mode] : 0;
   for (const [rank, [path, time]] of [...workspace.tabs].slice(0, MENTIONED_TABS).entries()) {
     const file = rank <= outlined && outlined > 0 ? await workspace.parse(path) : undefined;
     const document = files.read(path);
     const relevance = mode === 'creative' ? 0.3 : 0.1;
     if (file) items.push({ ...outlineItem(file, 'an open tab', relevance, files.tabOf(path)?.line), time });
     else if (document)
-      items.push({ ...fileItem({ document }, 'an open tab', searches[0]?.goal === 'fault' ? 0.001 : 0.03), time });
+      items.push({
+        ...fileItem({ document }, 'an open tab', searches[0]?.goal === 'fault' ? 0.001 : 0.03),
+        time,
+      });
   }
   for (const { path, at } of (snapshot.edits ?? []).filter(({ lines }) => !lines).slice(-MENTIONED_TABS)) {
     const document = files.read(path);

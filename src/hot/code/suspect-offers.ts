@@ -7,7 +7,6 @@ import type { Findings, Suspect } from './ranking/suspects';
 const STAKES = 12;
 const MIN_PROBABILITY = 0.001;
 
-
 export function suspectOffers(suspects: Suspect[], findings: Findings, budget: number): Offer[] {
   const count = Math.min(80, 10 + budget / 130);
   return suspects
@@ -36,4 +35,3 @@ function reasonFor({ signals }: Suspect, { anchors, clues }: Findings): string {
     .replace('TITLE', hasTest ? "the failing test's name" : 'the question')
     .replace('MESSAGE', isFault ? 'the failure' : 'the question');
 }
-

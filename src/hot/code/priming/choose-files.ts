@@ -1,7 +1,15 @@
 import { searchTerms } from '../../../text/terms';
 import type { Clues } from '../ranking/clues';
 import type { Workspace } from '../workspace';
-import { distanceBetween, familyOf, folderOf, isProductPath, isTestPath, stemOf, topicOf } from './path-names';
+import {
+  distanceBetween,
+  familyOf,
+  folderOf,
+  isProductPath,
+  isTestPath,
+  stemOf,
+  topicOf,
+} from './path-names';
 import type { Profile } from './profiles';
 
 /** How a file relates to the work, each from 0 to 1. */
@@ -45,7 +53,11 @@ export class FileChooser {
     const scored = [...profiles].map(([path, { size }]) => {
       const { namesake, imported, coChange, pathWords, fileWords, open } = this.tiesOf(path);
       const score = 2 * namesake + 0.7 * imported + coChange + pathWords + 3 * fileWords + open;
-      return { path, size, score: isProductPath(path) ? score : this.clues.goal === 'fault' && isTestPath(path) ? 0 : score / 3 };
+      return {
+        path,
+        size,
+        score: isProductPath(path) ? score : this.clues.goal === 'fault' && isTestPath(path) ? 0 : score / 3,
+      };
     });
     let bytes = 0;
     for (const { path, size, score } of scored.sort((a, b) => b.score - a.score).slice(0, MAX_PARSED_FILES)) {
@@ -135,11 +147,14 @@ export class FileChooser {
       const rarity = Math.log((entries.length + 1) / (holders.length + 0.5));
       for (const i of holders) scores[i] = (scores[i] ?? 0) + weight * rarity;
     };
-    for (const [term, weight] of all) credit(weight + 0.5 * (title.get(term) ?? 0), ({ terms }) => terms.has(term));
+    for (const [term, weight] of all)
+      credit(weight + 0.5 * (title.get(term) ?? 0), ({ terms }) => terms.has(term));
     for (const [phrase, weight] of phrases) {
       if (phrase.includes(' ')) credit(weight, (profile) => profile.phrases.has(phrase));
     }
-    const used = probes.slice(0, goal === 'fault' ? 2 : 0).flatMap(({ file, region }) => file.referencesOf(region).map(({ name }) => name));
+    const used = probes
+      .slice(0, goal === 'fault' ? 2 : 0)
+      .flatMap(({ file, region }) => file.referencesOf(region).map(({ name }) => name));
     for (const name of new Set([...names.keys(), ...used])) {
       credit(1 + (goal === 'answer' ? 5 : 1) * (names.get(name) ?? 0), ({ defines }) => defines.has(name));
     }

@@ -55,8 +55,14 @@ export function resolveImport(from: string, target: string, listing: Listing): s
     return module === wanted || (!isRelative && module.endsWith(`/${wanted}`));
   });
   if (matches.length === 0) {
-    const folders = isRelative ? [wanted, posix.join(wanted, 'src')] : family === 'ts' ? ownPackage(from, wanted, listing) : [];
-    return folders.flatMap((folder) => listing.inFolder(folder).filter((path) => isFolderEntry(path) && familyOf(path) === family));
+    const folders = isRelative
+      ? [wanted, posix.join(wanted, 'src')]
+      : family === 'ts'
+        ? ownPackage(from, wanted, listing)
+        : [];
+    return folders.flatMap((folder) =>
+      listing.inFolder(folder).filter((path) => isFolderEntry(path) && familyOf(path) === family),
+    );
   }
   return matches.sort((a, b) => distanceBetween(from, a) - distanceBetween(from, b)).slice(0, 2);
 }
@@ -64,10 +70,17 @@ export function resolveImport(from: string, target: string, listing: Listing): s
 /** Tests often import their own package by its name, which is usually that of its folder. */
 function ownPackage(from: string, target: string, listing: Listing): string[] {
   const parts = target.split('/');
-  const folders = [...folderOf(from).split('/').map((_, i, all) => all.slice(0, i + 1).join('/')).reverse(), '.'];
+  const folders = [
+    ...folderOf(from)
+      .split('/')
+      .map((_, i, all) => all.slice(0, i + 1).join('/'))
+      .reverse(),
+    '.',
+  ];
   for (const folder of folders) {
     const at = parts.indexOf(folder === '.' ? listing.rootName : posix.basename(folder));
-    if (at >= 0) return ['src', 'lib', '.'].map((sources) => posix.join(folder, sources, ...parts.slice(at + 1)));
+    if (at >= 0)
+      return ['src', 'lib', '.'].map((sources) => posix.join(folder, sources, ...parts.slice(at + 1)));
   }
   return [];
 }

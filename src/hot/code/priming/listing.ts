@@ -16,7 +16,10 @@ export class Listing {
   private readonly byTopic = new Map<string, string[]>();
   private readonly byFolder = new Map<string, string[]>();
 
-  constructor(readonly paths: string[], readonly rootName = '') {
+  constructor(
+    readonly paths: string[],
+    readonly rootName = '',
+  ) {
     for (const path of paths) {
       append(this.byStem, stemOf(path).toLowerCase(), path);
       append(this.byTopic, topicOf(path), path);

@@ -36,7 +36,12 @@ export function isTestPath(path: string): boolean {
 
 /** Code, but not a test, an example, a benchmark or a generated copy. */
 export function isProductPath(path: string): boolean {
-  return familyOf(path) !== undefined && !isTestPath(path) && !SIDE_FOLDER.test(path) && !/\.(?:d|min)\.\w+$/.test(path);
+  return (
+    familyOf(path) !== undefined &&
+    !isTestPath(path) &&
+    !SIDE_FOLDER.test(path) &&
+    !/\.(?:d|min)\.\w+$/.test(path)
+  );
 }
 
 export function folderOf(path: string): string {

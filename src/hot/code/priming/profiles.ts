@@ -62,5 +62,11 @@ function profileOf(path: string, text: string): Profile {
   const defines = new Set<string>();
   for (const match of text.matchAll(KEYWORD_DEFINITION)) defines.add(match[1] ?? '');
   for (const match of text.matchAll(SHAPED_DEFINITION)) defines.add(match[1] ?? match[2] ?? match[3] ?? '');
-  return { size: text.length, terms: new Set(searchTerms(text)), phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)), defines, imports: importsIn(path, text) };
+  return {
+    size: text.length,
+    terms: new Set(searchTerms(text)),
+    phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)),
+    defines,
+    imports: importsIn(path, text),
+  };
 }

@@ -107,7 +107,7 @@ function markDirect(
   for (const edge of graph.edgesFrom(probe)) {
     const { name = '', lines = [] } = edge.reference ?? {};
     const pointedness = Math.max(0, ...lines.slice(0, 50).map((line) => probe.lineWeights.get(line) ?? 0));
-    const rarity = isTest ? 0.3 + 0.7 * peculiarity(probe.file, 'code',  searchTerms(name)[0]) : 1;
+    const rarity = isTest ? 0.3 + 0.7 * peculiarity(probe.file, 'code', searchTerms(name)[0]) : 1;
     mark(edge, probe.strength * pointedness * rarity * edge.certainty, 0);
   }
 }

@@ -17,10 +17,14 @@ export interface Edge extends Place {
 }
 
 const SELF = new Set(['self', 'this', 'cls', 'super', 'Self']);
-const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__call__|__construct|initialize|new)$/;
+const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__construct|initialize|new)$/;
 const MAX_TARGETS = 6;
 const MAX_NAMESAKES = 60;
 const MAX_FOLLOWED_FILES = 12;
+
+export function isConstructor({ name, owner }: Region): boolean {
+  return owner !== undefined && (name === owner || CONSTRUCTOR.test(name));
+}
 
 /** Who uses whom, guessed from names, imports and the classes in play. It needs no types, so it is never sure. */
 export class CallGraph {
@@ -58,7 +62,7 @@ export class CallGraph {
       const { file, region } = place;
       edges = file.referencesOf(region).flatMap((reference) => this.resolve(place, reference));
       for (const child of region.kind === 'suite' ? [] : region.children) {
-        const isBuilt = CONSTRUCTOR.test(child.name) || child.name === region.name;
+        const isBuilt = isConstructor(child) || child.name === '__call__';
         const certainty =
           region.kind === 'function' || isBuilt ? 0.9 : child.name.startsWith('__') ? 0.3 : 0.15;
         edges.push({ file, region: child, certainty });

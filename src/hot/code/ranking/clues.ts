@@ -50,7 +50,8 @@ const REQUEST_TERMS = new Set(
 export function gatherClues(context: CodeContext, anchors: Anchor[]): Clues[] {
   const query = context.query.slice(0, QUERY_CHARACTERS);
   const hasFault =
-    context.failures.length > 0 || anchors.some(({ role, strength }) => role === 'frame' || (role === 'diagnostic' && strength >= 0.5));
+    context.failures.length > 0 ||
+    anchors.some(({ role, strength }) => role === 'frame' || (role === 'diagnostic' && strength >= 0.5));
   const question = cluesOfQuestion('answer', query);
   const hasQuestion = question.title.size > 0 || question.names.size > 0;
   const focus = anchors.filter(({ role }) => role === 'cursor' || role === 'selection');
@@ -78,15 +79,27 @@ function faultClues(context: CodeContext, anchors: Anchor[], query: string): Clu
   const clues = cluesOfQuestion('fault', query);
   for (const { region, strength } of anchors.filter(({ role }) => role === 'test')) {
     raise(clues.title, tellingTerms(region.name), Math.sqrt(strength));
-    for (const outer of ancestorsOf(region)) raise(clues.title, tellingTerms(outer.name), 0.6 * Math.sqrt(strength));
+    for (const outer of ancestorsOf(region))
+      raise(clues.title, tellingTerms(outer.name), 0.6 * Math.sqrt(strength));
   }
   for (const { analysis, strength } of context.failures.slice(0, 1)) {
     const names = analysis.failedTests.slice(0, 5).join(' ').slice(0, QUERY_CHARACTERS);
     raise(clues.title, tellingTerms(names.replace(PATH, '')), 0.5 * strength);
   }
   for (const { text, strength } of errorTexts(context, anchors)) {
-    raise(clues.error, tellingTerms(text).filter((term) => !clues.title.has(term)), strength);
-    raise(clues.phrases, text.split('\n').flatMap(phrasesIn).filter((phrase) => phrase.includes(' ')), strength);
+    raise(
+      clues.error,
+      tellingTerms(text).filter((term) => !clues.title.has(term)),
+      strength,
+    );
+    raise(
+      clues.phrases,
+      text
+        .split('\n')
+        .flatMap(phrasesIn)
+        .filter((phrase) => phrase.includes(' ')),
+      strength,
+    );
     raise(clues.names, codeNamesIn(text, false), strength);
   }
   return finish(clues, anchors);
@@ -107,7 +120,11 @@ function finish(clues: Clues, anchors: Anchor[]): Clues {
     }
   }
   keepStrongest(clues.phrases, MAX_PHRASES);
-  for (const [weights, share] of [[clues.title, 1], [clues.code, 1], [clues.error, 0.5]] as const) {
+  for (const [weights, share] of [
+    [clues.title, 1],
+    [clues.code, 1],
+    [clues.error, 0.5],
+  ] as const) {
     keepStrongest(weights, MAX_TERMS);
     for (const [term, weight] of weights) clues.all.set(term, (clues.all.get(term) ?? 0) + share * weight);
   }
@@ -115,7 +132,9 @@ function finish(clues: Clues, anchors: Anchor[]): Clues {
 }
 
 function tellingTerms(text: string): string[] {
-  return searchTerms(unescaped(text)).filter((term) => term.length > 1 && !RUNNER_TERMS.has(term) && !/^\d\d?$/.test(term));
+  return searchTerms(unescaped(text)).filter(
+    (term) => term.length > 1 && !RUNNER_TERMS.has(term) && !/^\d\d?$/.test(term),
+  );
 }
 
 function codeNamesIn(text: string, trustsCapitals: boolean): string[] {
@@ -126,7 +145,10 @@ function codeNamesIn(text: string, trustsCapitals: boolean): string[] {
 }
 
 /** Without the paths and the source lines that runners quote, which other clues cover. */
-function errorTexts({ failures, diagnostics }: CodeContext, anchors: Anchor[]): { text: string; strength: number }[] {
+function errorTexts(
+  { failures, diagnostics }: CodeContext,
+  anchors: Anchor[],
+): { text: string; strength: number }[] {
   const quoted = new Set<string>();
   for (const { file, lines } of anchors) {
     for (let line = lines[0] - 40; line <= lines[0] + 3; line++) quoted.add(file.textOf(line).trim());
@@ -138,11 +160,17 @@ function errorTexts({ failures, diagnostics }: CodeContext, anchors: Anchor[]): 
       .join('\n')
       .replace(PATH, ' ');
   return [
-    ...failures.slice(0, 3).map(({ analysis, strength }) => ({ text: ownWords(analysis.excerptByCharacters(ERROR_CHARACTERS)), strength })),
+    ...failures.slice(0, 3).map(({ analysis, strength }) => ({
+      text: ownWords(analysis.excerptByCharacters(ERROR_CHARACTERS)),
+      strength,
+    })),
     ...diagnostics
       .toSorted((a, b) => b.strength - a.strength)
       .slice(0, 3)
-      .map(({ message, strength }) => ({ text: message.slice(0, 300), strength: failures.length > 0 ? strength / 2 : strength })),
+      .map(({ message, strength }) => ({
+        text: message.slice(0, 300),
+        strength: failures.length > 0 ? strength / 2 : strength,
+      })),
   ];
 }
 

@@ -24,7 +24,9 @@ export function lineMatches({ file, region }: Place, { clues, matcher }: Finding
 export function lineWorthOf(place: Place, findings: Findings): LineWorth {
   const { file, region } = place;
   const lines = file.codeLinesOf(region);
-  const matches = lineMatches(place, findings).map((match, i) => (isWithin(lines[i] ?? 0, region.signature) ? 0 : match));
+  const matches = lineMatches(place, findings).map((match, i) =>
+    isWithin(lines[i] ?? 0, region.signature) ? 0 : match,
+  );
   const best = Math.max(2, ...matches);
   const framed = findings.anchors.filter((anchor) => anchor.region === region && anchor.role !== 'cursor');
   const worth = new Map<number, number>();
@@ -38,8 +40,7 @@ export function lineWorthOf(place: Place, findings: Findings): LineWorth {
     }
     const nearFrame = Math.max(0, ...framed.map(({ lines }) => 0.8 ** Math.abs(lines[0] - line)));
     const isSignature = Number(region.kind === 'function' && line <= region.signature[1]);
-    // LINESPY
-    worth.set(line, Math.exp((1 * near) / best + (1 * around) / best + 2 * nearFrame - 1.5 * isSignature));
+    worth.set(line, Math.exp((1.4 * near + 1.6 * around) / best + 2.2 * nearFrame - 0.7 * isSignature));
   });
   return (line) => worth.get(line) ?? 1;
 }

@@ -28,11 +28,18 @@ export function probesOf(anchors: Anchor[], printed: ReadonlyMap<string, number>
     return 0;
   };
   const probes = new Map<Region, Probe>();
-  const strongest = anchors.filter((anchor) => strengthOf(anchor) > 0).sort((a, b) => strengthOf(b) - strengthOf(a));
+  const strongest = anchors
+    .filter((anchor) => strengthOf(anchor) > 0)
+    .sort((a, b) => strengthOf(b) - strengthOf(a));
   for (const anchor of strongest) {
     const { file, region } = anchor;
     if (!probes.has(region) && probes.size >= MAX_PROBES) continue;
-    const probe = probes.get(region) ?? { file, region, strength: strengthOf(anchor), lineWeights: new Map<number, number>() };
+    const probe = probes.get(region) ?? {
+      file,
+      region,
+      strength: strengthOf(anchor),
+      lineWeights: new Map<number, number>(),
+    };
     probes.set(region, probe);
     for (const [line, weight] of weighLines(anchor, printed)) {
       probe.lineWeights.set(line, Math.max(weight, probe.lineWeights.get(line) ?? 0));
@@ -47,11 +54,18 @@ export function peculiarity(file: SourceFile, field: Field, key = ''): number {
   return Math.log(total / Math.max(1, file.index.holdersOf(field, key))) / Math.log(total);
 }
 
-function weighLines({ file, region, lines, role }: Anchor, printed: ReadonlyMap<string, number>): [number, number][] {
+function weighLines(
+  { file, region, lines, role }: Anchor,
+  printed: ReadonlyMap<string, number>,
+): [number, number][] {
   const isWhole = lines[0] === region.signature[0] && role !== 'selection';
-  const distanceOf = (line: number): number => (isWithin(line, lines) ? 0 : Math.min(...lines.map((end) => Math.abs(end - line))));
+  const distanceOf = (line: number): number =>
+    isWithin(line, lines) ? 0 : Math.min(...lines.map((end) => Math.abs(end - line)));
   const echoes = (line: number): boolean =>
-    role === 'test' && literalsIn(file.textOf(line)).flatMap(phrasesIn).some((phrase) => printed.has(phrase));
+    role === 'test' &&
+    literalsIn(file.textOf(line))
+      .flatMap(phrasesIn)
+      .some((phrase) => printed.has(phrase));
   const floor = role === 'test' ? 0.4 : 0.2;
   return region.ownLines
     .map((line): [number, number] => {

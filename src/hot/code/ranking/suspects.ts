@@ -5,7 +5,7 @@ import type { FileChooser } from '../priming/choose-files';
 import type { Region } from '../structure/region';
 import type { SourceFile } from '../structure/source-file';
 import type { Activation } from './activation';
-import type { CallGraph, Place } from './call-graph';
+import { isConstructor, type CallGraph, type Place } from './call-graph';
 import type { Clues, Weights } from './clues';
 import { lineMatches } from './line-worth';
 import { scoreOf, type Signals } from './signals';
@@ -42,7 +42,15 @@ export function rankSuspects(findings: Findings): Suspect[] {
   return believe(suspects, findings.clues);
 }
 
-function describeRegions({ files, corpus, anchors, clues, chooser, activation, matcher }: Findings): Suspect[] {
+function describeRegions({
+  files,
+  corpus,
+  anchors,
+  clues,
+  chooser,
+  activation,
+  matcher,
+}: Findings): Suspect[] {
   const titleInCode = matcher.inText('code', clues.title, 3);
   const titleInProse = matcher.inText('prose', clues.title, 3);
   const titleInName = matcher.inName(clues.title, 3);
@@ -63,9 +71,11 @@ function describeRegions({ files, corpus, anchors, clues, chooser, activation, m
     for (const region of file.regions) {
       const { index: r, owner = '', kind } = region;
       const reach = activation.reach.get(region) ?? 0;
-      const isOtherTest = kind === 'suite' || isTestCase(region) || (!isMain && reach === 0 && !frames.has(region));
+      const isOtherTest =
+        kind === 'suite' || isTestCase(region) || (!isMain && reach === 0 && !frames.has(region));
       if (clues.goal === 'fault' && isOtherTest) continue;
-      if (!ownerWords.has(owner)) ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
+      if (!ownerWords.has(owner))
+        ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
       const signals: Signals = {
         frame: Math.sqrt(frames.get(region) ?? 0),
         edited: edits.get(region) ?? 0,
@@ -95,12 +105,12 @@ function describeRegions({ files, corpus, anchors, clues, chooser, activation, m
         branches: Math.log(Math.min(20, 1 + (file.index.wordings[r]?.branches ?? 0))) / Math.log(20),
         declaration: Number(kind === 'class' || kind === 'type' || kind === 'block'),
         variable: Number(kind === 'variable'),
-        xctor: Number(/^(__init__|constructor)$/.test(region.name)),
-        xbig: Math.log(file.regions.length) / 6,
+        setUp: Number(isConstructor(region)),
+        crowded: Math.min(1, Math.log(file.regions.length) / 6),
         sideFile: Number(!isMain),
         bestLine: 0,
         callee: 0,
-        caller: 0,
+
         sibling: 0,
       };
       suspects.push({ file, region, signals, score: 0, probability: 0 });
@@ -109,28 +119,32 @@ function describeRegions({ files, corpus, anchors, clues, chooser, activation, m
   return suspects;
 }
 
-/** A second look: suspicion rubs off on what the leaders call, on their callers and on their neighbours. */
+/** A second look: suspicion rubs off on what the leaders call and on their neighbours. */
 function review(suspects: Suspect[], findings: Findings): void {
   const { graph } = findings;
   const byRegion = new Map(suspects.map((suspect) => [suspect.region, suspect]));
   const leaders = suspects.slice(0, LEADERS);
   const touched = new Set(suspects.slice(0, REVIEWED));
-  const add = (region: Region | undefined, signal: 'callee' | 'caller' | 'sibling', amount: number): void => {
+  const add = (region: Region | undefined, signal: 'callee' | 'sibling', amount: number): void => {
     const suspect = region && byRegion.get(region);
     if (!suspect) return;
     suspect.signals[signal] += amount;
     if (amount > 0.02) touched.add(suspect);
   };
   for (const leader of leaders) {
-    const edges = graph.edgesFrom(leader).filter(({ reference }) => reference || leader.region.kind === 'function');
-    const spread = Math.sqrt(Math.max(1, edges.reduce((sum, { certainty }) => sum + certainty, 0)));
-    for (const { region, certainty } of edges) add(region, 'callee', (leader.probability * certainty) / spread);
-    for (const step of [-2, -1, 1, 2]) add(leader.file.regions[leader.region.index + step], 'sibling', leader.probability / Math.abs(step));
-  }
-  for (const suspect of suspects.slice(0, REVIEWED)) {
-    for (const { region, certainty, reference } of graph.edgesFrom(suspect)) {
-      if (reference) add(suspect.region, 'caller', certainty * (byRegion.get(region)?.probability ?? 0));
-    }
+    const edges = graph
+      .edgesFrom(leader)
+      .filter(({ reference }) => reference || leader.region.kind === 'function');
+    const spread = Math.sqrt(
+      Math.max(
+        1,
+        edges.reduce((sum, { certainty }) => sum + certainty, 0),
+      ),
+    );
+    for (const { region, certainty } of edges)
+      add(region, 'callee', (leader.probability * certainty) / spread);
+    for (const step of [-2, -1, 1, 2])
+      add(leader.file.regions[leader.region.index + step], 'sibling', leader.probability / Math.abs(step));
   }
   let best = 4;
   for (const suspect of touched) {
@@ -139,7 +153,8 @@ function review(suspects: Suspect[], findings: Findings): void {
   }
   for (const { signals } of suspects) {
     signals.bestLine /= best;
-    for (const signal of ['callee', 'caller', 'sibling'] as const) signals[signal] = Math.min(1, Math.sqrt(signals[signal]));
+    for (const signal of ['callee', 'sibling'] as const)
+      signals[signal] = Math.min(1, Math.sqrt(signals[signal]));
   }
 }
 

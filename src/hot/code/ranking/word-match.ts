@@ -42,11 +42,21 @@ export class WordMatcher {
   }
 
   inName(weights: Weights, poor: number): Scores {
-    return this.score('name', weights, poor, (term, _, { nameTerms }, region) => this.rarityOf(term) / Math.sqrt(nameTerms[region]?.length ?? 1));
+    return this.score(
+      'name',
+      weights,
+      poor,
+      (term, _, { nameTerms }, region) => this.rarityOf(term) / Math.sqrt(nameTerms[region]?.length ?? 1),
+    );
   }
 
   inStrings(phrases: Weights, poor: number): Scores {
-    return this.score('strings', phrases, poor, (phrase) => (phrase.includes(' ') ? 1 : 0.3) / Math.max(1, this.holdersOf('strings', phrase)));
+    return this.score(
+      'strings',
+      phrases,
+      poor,
+      (phrase) => (phrase.includes(' ') ? 1 : 0.3) / Math.max(1, this.holdersOf('strings', phrase)),
+    );
   }
 
   private holdersOf(field: Field, key: string): number {

@@ -24,7 +24,12 @@ export class SearchIndex {
   readonly wordings: Wording[] = [];
   readonly nameTerms: string[][] = [];
   /** For each key, the regions that hold it and how often, as `[region index, count, …]`. */
-  readonly postings: Record<Field, Map<string, number[]>> = { code: new Map(), prose: new Map(), strings: new Map(), name: new Map() };
+  readonly postings: Record<Field, Map<string, number[]>> = {
+    code: new Map(),
+    prose: new Map(),
+    strings: new Map(),
+    name: new Map(),
+  };
   /** By the regions' text, so that the next version of the file reads only those that changed. */
   readonly byText = new Map<string, Wording>();
 
@@ -36,7 +41,8 @@ export class SearchIndex {
       this.byText.set(text, wording);
       this.wordings.push(wording);
       this.nameTerms.push(nameTerms);
-      for (const field of ['code', 'prose', 'strings'] as const) this.post(field, wording[field], region.index);
+      for (const field of ['code', 'prose', 'strings'] as const)
+        this.post(field, wording[field], region.index);
       this.post('name', tally(nameTerms), region.index);
     }
   }
@@ -60,8 +66,12 @@ function wordingOf(file: SourceFile, region: Region): Wording {
   const codeLines = file.codeLinesOf(region);
   const text = codeLines.map((line) => file.textOf(line)).join('\n');
   const code = searchTerms(text);
-  const prose = region.ownLines.flatMap((line) => (kinds[line] === 'prose' ? searchTerms(file.textOf(line)) : []));
-  const literals = codeLines.flatMap((line) => (kinds[line] === 'text' ? file.textOf(line) : literalsIn(file.textOf(line))));
+  const prose = region.ownLines.flatMap((line) =>
+    kinds[line] === 'prose' ? searchTerms(file.textOf(line)) : [],
+  );
+  const literals = codeLines.flatMap((line) =>
+    kinds[line] === 'text' ? file.textOf(line) : literalsIn(file.textOf(line)),
+  );
   return {
     code: tally(code),
     prose: tally(prose),

@@ -43,7 +43,10 @@ export function literalsIn(line: string): string[] {
 
 /** Words and pairs of adjacent words, by which a message in a log is matched to the string that printed it. */
 export function phrasesIn(text: string): string[] {
-  const words = unescaped(text).toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
+  const words =
+    unescaped(text)
+      .toLowerCase()
+      .match(/[\p{L}\d]{2,}/gu) ?? [];
   return [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`)];
 }
 
