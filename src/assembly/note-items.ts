@@ -3,10 +3,10 @@ import { PRIORITY, type AddedItem, type Item, type Rung } from '../base/item';
 import { clipLine, MAX_LINE_LENGTH } from '../text/lines';
 import { fenced, inlineCode, oneLine } from '../text/markdown';
 import { redact, redactDeep } from '../text/redaction';
+import { elideLongRuns } from '../text/shorten';
 
 export interface NoteOptions {
   budget: number;
-  includeMetadata: boolean;
   matchQuery: (text: string) => number;
 }
 
@@ -18,20 +18,16 @@ const EXCERPTS = [
 ];
 
 /** Text that a user or a program added, as an item of its tier. */
-export function noteItem(note: AddedItem, { budget, includeMetadata, matchQuery }: NoteOptions): Item {
+export function noteItem(note: AddedItem, { budget, matchQuery }: NoteOptions): Item {
   const { text, findings } = redact(note.content.trim());
   const metadata = note.metadata && redactDeep(note.metadata);
-  const details =
-    includeMetadata && metadata && Object.keys(metadata).length > 0
-      ? `\n  Metadata: ${inlineCode(JSON.stringify(metadata), 2000)}`
-      : '';
-  // One endless word would stall the tokenizer.
-  const readable = text.replace(/\S+|\s+/g, (run) => clipLine(run));
+  const readable = elideLongRuns(text);
   const rungs: Rung[] = [];
   for (const { length, value } of EXCERPTS) {
     const shown = clipLine(readable, Math.round(Math.max(120, length * budget)));
-    const isPlain = shown.length <= MAX_LINE_LENGTH && oneLine(shown, Infinity) === shown;
-    const markdown = (isPlain ? `- Note: ${shown}` : `### Note\n${fenced(shown)}`) + details;
+    const isPlain =
+      shown.length <= MAX_LINE_LENGTH && oneLine(shown, Infinity) === shown && !shown.includes('<');
+    const markdown = isPlain ? `- Note: ${shown}` : `### Note\n${fenced(shown)}`;
     if (markdown !== rungs.at(-1)?.markdown)
       rungs.push({ level: shown === text ? 'full' : 'excerpt', value, markdown });
   }
@@ -55,4 +51,11 @@ export function noteItem(note: AddedItem, { budget, includeMetadata, matchQuery 
     metadata,
     redactions: findings,
   };
+}
+
+/** The item with its metadata, if it has any, under each of its renderings. */
+export function withMetadata(item: Item): Item {
+  if (Object.keys(item.metadata ?? {}).length === 0) return item;
+  const line = `\n  Metadata: ${inlineCode(JSON.stringify(item.metadata), 2000)}`;
+  return { ...item, rungs: item.rungs.map((rung) => ({ ...rung, markdown: `${rung.markdown}${line}` })) };
 }

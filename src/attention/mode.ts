@@ -23,6 +23,6 @@ const TROUBLE = new Set<Item['kind']>(['failure', 'diagnostic', 'debugger']);
 
 export function modeFactor(mode: Mode, item: Item): number {
   if (item.tier !== 'hot' || item.pinned || item.kind === 'note') return 1;
-  if (mode === 'conversational') return 0.01;
+  if (mode === 'conversational') return 0.001;
   return mode === 'creative' && TROUBLE.has(item.kind) ? 0.2 : 1;
 }

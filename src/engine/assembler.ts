@@ -1,5 +1,5 @@
 import { compose, type Composition, type Draft } from '../assembly/compose';
-import { noteItem } from '../assembly/note-items';
+import { noteItem, withMetadata } from '../assembly/note-items';
 import type { Receipt } from '../assembly/receipt';
 import { findEndings, newConversation, type Conversation } from '../attention/habituation';
 import { queryMatcher } from '../attention/relevance';
@@ -96,19 +96,21 @@ export class Assembler {
       ? this.persona(scene, budget, options)
       : { items: [], skipped: [], problems: [] };
     const recalled = wants('cold') ? await this.recall(request, budget) : { items: [], notices: [] };
-    const noteOptions = {
-      budget,
-      includeMetadata: request.includeMetadata ?? false,
-      matchQuery: queryMatcher(query),
-    };
+    const noteOptions = { budget, matchQuery: queryMatcher(query) };
     const notes = (snapshot.notes ?? [])
       .filter(({ tier }) => wants(tier))
       .map((note) => noteItem(note, noteOptions));
+    const stored = [...notes, ...recalled.items];
 
     const active = snapshot.tabs?.find((tab) => tab.active);
     const cap = (tier: Tier): number => request.caps?.[tier] ?? (settings[`budget.${tier}`] || Infinity);
     return {
-      items: [...persona.items, ...notes, ...recalled.items, ...hot.items, ...pointers],
+      items: [
+        ...persona.items,
+        ...(request.includeMetadata ? stored.map(withMetadata) : stored),
+        ...hot.items,
+        ...pointers,
+      ],
       pins: snapshot.pins ?? [],
       mutes: snapshot.mutes ?? [],
       activeSubject: active && fileSubject(files.display(active.path)),

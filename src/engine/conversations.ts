@@ -22,7 +22,7 @@ export class Conversations {
   /** Runs under a lock, so that two hooks for one prompt cannot both send the same item. */
   update<R>(id: string, change: (conversation: Conversation) => R): Promise<R> {
     const file = this.fileOf(id);
-    if (!existsSync(file.path)) pruneFolder(this.folder, BOUNDS);
+    if (!existsSync(file.path)) pruneFolder(this.folder, BOUNDS, Date.now());
     return file.update(change);
   }
 

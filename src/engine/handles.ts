@@ -28,7 +28,7 @@ export class HandleStore {
       this.folder.write(handle, record);
       utimesSync(this.folder.fileOf(handle), new Date(this.now()), new Date(this.now()));
       // Handles are evenly spread digests, so this prunes on one write in a hundred, whichever process makes it.
-      if (handle.endsWith('00')) pruneFolder(this.folder.path, BOUNDS);
+      if (handle.endsWith('00')) pruneFolder(this.folder.path, BOUNDS, this.now());
     }
   }
 

@@ -56,7 +56,11 @@ export function filesIn(folder: string): string[] {
 }
 
 /** Removes the oldest files of a folder until it is within its bounds. */
-export function pruneFolder(folder: string, { maxFiles, maxBytes, maxAgeMs }: FolderBounds): void {
+export function pruneFolder(
+  folder: string,
+  { maxFiles, maxBytes, maxAgeMs }: FolderBounds,
+  now: number,
+): void {
   const files = filesIn(folder).flatMap((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
     return stats?.isFile() ? { name, size: stats.size, time: stats.mtimeMs } : [];
@@ -64,7 +68,7 @@ export function pruneFolder(folder: string, { maxFiles, maxBytes, maxAgeMs }: Fo
   let bytes = 0;
   for (const [rank, { name, size, time }] of files.sort((a, b) => b.time - a.time).entries()) {
     bytes += size;
-    if (rank >= maxFiles || bytes > maxBytes || Date.now() - time > maxAgeMs)
+    if (rank >= maxFiles || bytes > maxBytes || now - time > maxAgeMs)
       rmSync(join(folder, name), { force: true });
   }
 }
