@@ -26,6 +26,7 @@ test.each([
   ['passed', 'npm test | tail', 0, 'Error: connection refused\n ✓ handles errors\n Tests  3 passed (3)'],
   ['passed', 'cargo test | tail', 0, 'test result: ok. 2 passed; 0 failed; 0 ignored'],
   ['passed', 'go test ./... | tail', 0, 'ok  \texample.com/errors\t0.1s'],
+  ['passed', 'go test -v | grep PASS', 0, '--- PASS: TestCart (0.00s)\nPASS'],
   ['passed', 'node app.js', 0, 'Error: retrying'],
   ['unknown', 'pytest | head -2', 0, 'collected 90 items'],
   ['failed', 'npm test', 0, outputs.cargo],

@@ -10,10 +10,10 @@ const MAX_MISSES = 12;
 /** What text costs in the budget's unit: tokens or characters. */
 type Measure = (text: string) => number;
 
-/** Lines in the order in which they earn their place: by value, and a little by brevity. */
+/** Lines in the order in which they earn their place: by value, with long lines set back a little. */
 export function orderByWorth(transcript: Transcript, values: Map<number, number>): number[] {
   const worth = ([index, value]: [number, number]): number =>
-    value / (Math.min(transcript.line(index).trim().length, BRIEF_LINE_LENGTH) + 20) ** 0.1;
+    value / Math.min(Math.max(transcript.line(index).trim().length, 80), BRIEF_LINE_LENGTH) ** 0.1;
   return [...values]
     .map((entry) => ({ index: entry[0], worth: worth(entry) }))
     .sort((a, b) => b.worth - a.worth || a.index - b.index)

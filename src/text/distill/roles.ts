@@ -43,7 +43,7 @@ export const NOTEWORTHY = anyOf(
   'gim',
   /err(?:or|!|no)|fail|exception|fatal|panic|abort|assert|expect|traceback|warn|denied|refused|invalid|missing/,
   /not |n't|cannot|unable|undefined|timed? ?out|no such|exit|killed|fault|problem|unknown|broken|offen[cs]e/,
-  /passed|passing|success|succeeded|[✗✕✖✘×●]|^E {2}|^> {3}|^ok\b|[#ℹ] pass|built in|finished |build complete|no issues|deprecat|returned|terminated|\.\.\. \d+ |^E: |^\$ |^ *\d+\)|^___|^diff |^@@ |^No |\w[:(]\d+[:,) ]/,
+  /passed|passing|success|succeeded|[✗✕✖✘×●]|^E {2}|^> {3}|^ok\b|^PASS$|[#ℹ] pass|built in|finished |build complete|no issues|deprecat|returned|terminated|\.\.\. \d+ |^E: |^\$ |^ *\d+\)|^___|^diff |^@@ |^No |\w[:(]\d+[:,) ]/,
 );
 
 const NOTEWORTHY_LINE = new RegExp(NOTEWORTHY.source, 'i');
@@ -129,7 +129,7 @@ export function roleOf(line: string): Role {
   if (BOILERPLATE.test(text)) return 'chatter';
   if (MARKED_SOURCE.test(text)) return 'marked';
   if (QUOTED_SOURCE.test(text)) return 'plain';
-  if (PASSING_TEST.test(message)) return SUCCESS.test(message) ? 'success' : 'chatter';
+  if (PASSING_TEST.test(message)) return message === 'PASS' || SUCCESS.test(message) ? 'success' : 'chatter';
   if (!NOTEWORTHY_LINE.test(text) && !FRAME.test(message))
     return PROGRESS.test(message) ? 'chatter' : 'plain';
   // A message may quote anything, such as "expected no errors" or "exit status 1".
