@@ -4,7 +4,7 @@ import { describeError } from '../base/errors';
 import { Capture } from './capture';
 import { SettingProblems, readConfiguration } from './configuration';
 import { Engine } from './engine/engine';
-import { pathProxy } from './engine/path-proxy';
+import { pathProxy } from '../base/path-proxy';
 import type { Delivery, EngineOptions, RemoteTriad } from './engine/protocol';
 import { debounce } from './timing';
 

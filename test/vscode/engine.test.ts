@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError, PausedError } from '../../src/base/errors';
 import { Engine } from '../../src/vscode/engine/engine';
-import { pathProxy } from '../../src/vscode/engine/path-proxy';
+import { pathProxy } from '../../src/base/path-proxy';
 import { sandbox } from '../support/sandbox';
 
 const CONFIGURATION = {

@@ -2,7 +2,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { toErrorData } from '../../base/errors';
 import { ContextTriad } from '../../triad';
-import { callPath } from './path-proxy';
+import { callPath } from '../../base/path-proxy';
 import type { EngineOptions, HostFunctions, Reply, WorkerFunctions } from './protocol';
 import { SnapshotUnpacker } from './snapshot-transfer';
 
