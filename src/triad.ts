@@ -30,7 +30,7 @@ export interface TriadState {
 
 /** @internal */
 export interface PersonaInForce {
-  entries: { id: string; kind: string; label: string; origin?: string }[];
+  entries: { id: string; kind: string; label: string; origin?: string; text?: string }[];
   skipped: Skipped[];
   problems: string[];
 }
@@ -165,7 +165,13 @@ export class ContextTriad {
       this.#workspace.settings['budget.tokens'],
     );
     return {
-      entries: items.map(({ id, kind, label, origin }) => ({ id, kind, label, origin })),
+      entries: items.map(({ id, kind, label, origin, rungs }) => ({
+        id,
+        kind,
+        label,
+        origin,
+        text: rungs[0]?.markdown,
+      })),
       skipped,
       problems,
     };

@@ -1,5 +1,25 @@
 import type { ExtensionServices } from '../services';
+import { exportArchive, forget, restoreArchive } from './data';
+import { importSessions } from './import-command';
+import { Importer } from './importer';
+import { searchArchive } from './search';
+import { SessionDocuments } from './session-documents';
 
 export function registerArchive(services: ExtensionServices): void {
-  void services;
+  const importer = new Importer(services);
+  const documents = new SessionDocuments(services);
+  services.context.subscriptions.push(importer, documents);
+  services.registerCommand('triad.importSessions', () => importSessions(services, importer));
+  services.registerCommand('triad.searchArchive', (query?: unknown) =>
+    searchArchive(services, importer, typeof query === 'string' ? query : ''),
+  );
+  services.registerCommand('triad.openSession', (id: string, passage?: string) =>
+    documents.open(id, passage),
+  );
+  services.registerCommand('triad.forget', async () => {
+    await forget(services);
+    documents.refresh();
+  });
+  services.registerCommand('triad.exportArchive', () => exportArchive(services));
+  services.registerCommand('triad.restoreArchive', () => restoreArchive(services));
 }

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, it } from 'mocha';
+import { useEditor, waitFor } from '../harness/index.mjs';
+
+const ANSWER = 'The login test was flaky because the fake clock was never reset between retries.';
+
+function writeTranscript({ root, env }, sessionId, question, answer) {
+  const path = join(env.HOME, '.claude/projects', root.replace(/[^a-z\d]/gi, '-'), `${sessionId}.jsonl`);
+  const record = (type, content) =>
+    JSON.stringify({
+      type,
+      sessionId,
+      uuid: `${sessionId}-${type}`,
+      cwd: root,
+      timestamp: '2026-11-02T09:00:00Z',
+      message: { role: type, content },
+    });
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(
+    path,
+    `${record('user', question)}\n${record('assistant', [{ type: 'text', text: answer }])}\n`,
+  );
+  return path;
+}
+
+describe('the archive', () => {
+  let transcript;
+  const editor = useEditor({
+    example: 'shop',
+    prepare: (workspace) =>
+      (transcript = writeTranscript(workspace, 'one', 'Why is the $(bug) login test flaky?', ANSWER)),
+  });
+  const type = async (text) => {
+    await editor.quickInput.filter({ hasText: 'Search Archive: this project' }).waitFor();
+    await editor.quickInput.locator('.quick-input-box input').fill(text);
+  };
+  const hit = () => editor.quickInput.locator('.monaco-list-row').filter({ hasText: 'fake clock' });
+  const titles = async () =>
+    JSON.parse(await editor.cli('list', '--json'))
+      .sessions.map(({ title }) => title)
+      .join('\n');
+
+  it('shows the stores and asks before it reads them, then searches as the user types', async () => {
+    await editor.palette('Triad: Search Archive');
+    await editor.quickInput.locator('.monaco-list-row').filter({ hasText: 'Claude Code' }).waitFor();
+    await editor.screenshot('archive-consent');
+    assert.doesNotMatch(await titles(), /login/);
+    await editor.pick('This project');
+    await type('zebra quartz');
+    await editor.quickInput.getByText('Nothing in the archive matches.').first().waitFor();
+    rmSync(transcript);
+    await type('how did we fix the flaky login test agent:claude-code');
+    assert.match(await hit().innerText(), /\$\(bug\) login/);
+    await editor.screenshot('archive-search');
+  });
+
+  it('opens a hit as a document, which does not enter the context', async () => {
+    await hit().click();
+    await waitFor('the session', async () =>
+      (await editor.evaluate(({ vscode }) => vscode.window.activeTextEditor?.document.getText()))?.includes(
+        ANSWER,
+      ),
+    );
+    assert.doesNotMatch(await editor.copyContext(), /fake clock/);
+  });
+
+  it('attaches a hit to the next context only', async () => {
+    await editor.palette('Triad: Search Archive');
+    await type('flaky retries');
+    await hit().hover();
+    await hit().getByLabel('Attach to the next context').click();
+    await editor.page.getByText('Attached to the next context').first().waitFor();
+    assert.match(await editor.copyContext(), /2026-11-02[^]*fake clock/);
+    assert.doesNotMatch(await editor.copyContext(), /fake clock/);
+  });
+
+  it('imports a new session unasked, and forgets one on request', async () => {
+    writeTranscript(editor, 'two', 'Which port does staging use?', 'Port 8443.');
+    await editor.reload();
+    await waitFor('the automatic import', async () => /staging/.test(await titles()));
+    await editor.palette('Triad: Forget Archived Sessions…');
+    await editor.pick('login test flaky');
+    await editor.dialog('Forget');
+    await waitFor('the session to go', async () => !/login/.test(await titles()));
+  });
+});
