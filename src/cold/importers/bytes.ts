@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { open, stat } from 'node:fs/promises';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { decodeText, detectEncoding } from '../../text/decode';
 
 const FIRST_CHUNK_BYTES = 64 * 1024;
 const CHUNK_BYTES = 512 * 1024;
+const CHUNKS_BETWEEN_PAUSES = 4;
 /** Small, because a little compressed input can be a lot of output. */
 const COMPRESSED_STEP_BYTES = 1024;
 const ZSTD_MAGIC = 0xfd2fb528;
@@ -13,8 +15,8 @@ const NEWLINE = 10;
 export const MAX_VALUE_MEGABYTES = 256;
 const MAX_VALUE_BYTES = MAX_VALUE_MEGABYTES * 2 ** 20;
 
-/** A file's content in pieces: decompressed, as UTF-8 if it was UTF-16, and without a BOM. */
-export async function* readChunks(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+/** A file's content in pieces: decompressed, as UTF-8 if it was UTF-16, and without a BOM. The next piece overwrites each. */
+async function* readChunks(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   let convert: ((chunk: Buffer) => Buffer) | undefined;
   for await (let chunk of decompressed(rawChunks(path))) {
     signal?.throwIfAborted();
@@ -28,18 +30,18 @@ export async function* readChunks(path: string, signal?: AbortSignal): AsyncGene
 
 /** The start of a file, enough to tell its format. */
 export async function readStart(path: string): Promise<Buffer> {
-  for await (const chunk of readChunks(path)) return chunk.subarray(0, FIRST_CHUNK_BYTES);
+  for await (const chunk of readChunks(path)) return Buffer.from(chunk.subarray(0, FIRST_CHUNK_BYTES));
   return Buffer.alloc(0);
 }
 
 /** The whole text, or undefined when it is too large to hold. */
 export async function readWhole(path: string, signal?: AbortSignal): Promise<string | undefined> {
-  if ((await stat(path)).size > MAX_VALUE_BYTES) return undefined;
+  if (statSync(path).size > MAX_VALUE_BYTES) return undefined;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of readChunks(path, signal)) {
     if ((size += chunk.length) > MAX_VALUE_BYTES) return undefined;
-    chunks.push(chunk);
+    chunks.push(Buffer.from(chunk));
   }
   return toText(Buffer.concat(chunks.splice(0)));
 }
@@ -63,7 +65,7 @@ export async function* readLines(path: string, signal?: AbortSignal): AsyncGener
     }
     size += chunk.length - start;
     if (size > MAX_VALUE_BYTES) pieces = [];
-    else if (start < chunk.length) pieces.push(chunk.subarray(start));
+    else if (start < chunk.length) pieces.push(Buffer.from(chunk.subarray(start)));
     yield lines;
   }
   if (size > 0) yield [complete(Buffer.alloc(0))];
@@ -73,16 +75,24 @@ export function toText(bytes: Buffer): string {
   return (isUtf8(bytes) ? undefined : decodeText(bytes)) ?? bytes.toString();
 }
 
+/** Allocating a buffer for each read, and reading on other threads, each cost about as much as the read. */
+let spareBuffer: Buffer | undefined;
+
 async function* rawChunks(path: string): AsyncGenerator<Buffer> {
-  const file = await open(path);
+  const file = openSync(path, 'r');
+  const buffer = spareBuffer ?? Buffer.allocUnsafe(CHUNK_BYTES);
+  spareBuffer = undefined;
   try {
-    for (let size = FIRST_CHUNK_BYTES; ; size = CHUNK_BYTES) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(size), 0, size);
-      if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
+    for (let size = FIRST_CHUNK_BYTES, count = 1; ; size = CHUNK_BYTES, count++) {
+      const length = readSync(file, buffer, 0, size, null);
+      if (length === 0) return;
+      yield buffer.subarray(0, length);
+      // Lets a request to cancel arrive.
+      if (count % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   } finally {
-    await file.close();
+    spareBuffer = buffer;
+    closeSync(file);
   }
 }
 
@@ -98,7 +108,7 @@ async function* decompressed(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buff
     isFirst = false;
     if (!zstd) yield chunk;
     for (let i = 0; zstd && i < chunk.length; i += COMPRESSED_STEP_BYTES) {
-      zstd.push(chunk.subarray(i, i + COMPRESSED_STEP_BYTES));
+      zstd.push(new Uint8Array(chunk.subarray(i, i + COMPRESSED_STEP_BYTES)));
       yield* output.splice(0);
     }
   }

@@ -13,6 +13,8 @@ export interface Source {
 }
 
 export interface RecordReader {
+  /** Whether a long line is not worth parsing. `start` is its first few hundred characters. */
+  skips?(start: string, line: Buffer): boolean;
   add(record: Json): void;
   finish(): void;
 }
@@ -20,8 +22,7 @@ export interface RecordReader {
 /** A file with one JSON record on each line. */
 export interface LinesFormat {
   recognises(record: Json): boolean;
-  /** Whether a line, judged by its start, is not worth parsing. */
-  skips?(start: string): boolean;
+
   open(source: Source): RecordReader;
 }
 

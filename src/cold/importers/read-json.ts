@@ -1,13 +1,13 @@
 import { MAX_VALUE_MEGABYTES, readLines, readWhole, toText } from './bytes';
 import { recoverRecords } from './damaged-line';
-import type { LinesFormat, RecordReader, Source } from './format';
+import type { RecordReader, Source } from './format';
 import { LINES_FORMATS, VALUE_FORMATS } from './formats';
 import { isObject, type Json, objects, parseJson } from './json';
 
 /** How many records of unknown types may come before the first known one. */
 const MAX_UNKNOWN_RECORDS = 200;
 const SAMPLED_LINES = 50;
-const LINE_START_BYTES = 400;
+const LINE_START_BYTES = 600;
 const TOO_LARGE = `larger than ${MAX_VALUE_MEGABYTES} MB`;
 
 /** Pauses whenever results may be waiting, and returns whether the file had a known format. */
@@ -15,7 +15,6 @@ export type Reading = AsyncGenerator<void, boolean>;
 
 /** Hands values to the format that they turn out to have. */
 class Dispatcher {
-  format?: LinesFormat;
   recognised = false;
   private reader?: RecordReader;
   private readonly unknown: Json[] = [];
@@ -24,6 +23,16 @@ class Dispatcher {
 
   get hasGivenUp(): boolean {
     return !this.recognised && this.unknown.length > MAX_UNKNOWN_RECORDS;
+  }
+
+  skips(line: Buffer): boolean {
+    if (
+      line.length <= LINE_START_BYTES ||
+      !this.reader?.skips?.(line.toString('latin1', 0, LINE_START_BYTES), line)
+    )
+      return false;
+    // A line that is torn, or has a second record joined to it, needs a closer look.
+    return line.includes('}', -2) && !line.includes('}{"');
   }
 
   add(value: unknown): void {
@@ -42,10 +51,10 @@ class Dispatcher {
     if (this.reader) return this.reader.add(value);
     if (this.unknown.length > MAX_UNKNOWN_RECORDS) return;
     this.unknown.push(value);
-    this.format = LINES_FORMATS.find((format) => format.recognises(value));
-    if (!this.format) return;
+    const format = LINES_FORMATS.find((one) => one.recognises(value));
+    if (!format) return;
     this.recognised = true;
-    this.reader = this.format.open(this.source);
+    this.reader = format.open(this.source);
     for (const record of this.unknown.splice(0)) this.reader.add(record);
   }
 
@@ -68,11 +77,7 @@ export async function* readJsonLines(source: Source): Reading {
           source.report(`line ${lineNumber} is ${TOO_LARGE} and was skipped`);
           continue;
         }
-        if (
-          line.length > LINE_START_BYTES &&
-          dispatcher.format?.skips?.(line.toString('latin1', 0, LINE_START_BYTES))
-        )
-          continue;
+        if (dispatcher.skips(line)) continue;
         const text = toText(line);
         const value = parseJson(text);
         if (value === undefined && !text.trim()) continue;

@@ -10,6 +10,8 @@ import { toolOutput } from './harness';
 const MAX_COMMAND_LENGTH = 2000;
 const MAX_FAILURE_LENGTH = 1500;
 const MAX_DIFF_LENGTH = 3000;
+const HINTS_AT_FAILURE =
+  /fail|err[o!]|panic|exception|fatal|traceback|abort|fault|not (ok|found)|unknown|invalid|[✗✕✖✘×]|:\d+:\d/i;
 
 export interface ToolResult {
   output?: string;
@@ -36,14 +38,10 @@ export function commandTurn(fullLine: string, result: ToolResult = {}): Turn {
 
 /** Undefined unless the command failed. */
 function failureExcerpt(command: string, { output = '', exitCode, isError }: ToolResult): string | undefined {
-  // Most commands look around and succeed. Their output need not be read at all.
+  // Most commands succeed, and judging one costs far more than reading it.
   const looksFine = !exitCode && !isError;
-  if (
-    looksFine &&
-    (!output || (exitCode === 0 && !/[|;\n]|&$/.test(command)) || describeCommand(command).kind === 'other')
-  ) {
+  if (looksFine && (!HINTS_AT_FAILURE.test(output) || describeCommand(command).kind === 'other'))
     return undefined;
-  }
   const { outcome, analysis } = judgeRun({
     command,
     exitCode: exitCode ?? (isError ? 1 : undefined),
@@ -56,6 +54,7 @@ function failureExcerpt(command: string, { output = '', exitCode, isError }: Too
 
 /** The excluded file that a command redirects into. Such a command often spells out the file's content. */
 function excludedTarget(command: string): string | undefined {
+  if (!/>(?!&|\/dev\/)|tee /.test(command)) return undefined;
   const targets = command.matchAll(/(?:>|\btee (?:-a )?) ?["']?([\w./\\~$-]{1,300})/g);
   return [...targets]
     .map(([, path = '']) => path)

@@ -125,3 +125,21 @@ test('a fork has its own id and the keys of the turns that it repeats', async ()
   expect(fork.draft.turns[0].key).toBe(original.draft.turns[0].key);
   expect(fork.draft.turns[1].key).not.toBe(original.draft.turns[0].key);
 });
+
+test('a long result that is not needed hides none of the user’s words', async () => {
+  const result = (...more: object[]) =>
+    jsonLines({
+      isSidechain: false,
+      ...claude('user', [{ tool_use_id: 'read', type: 'tool_result', content: 'x'.repeat(2000) }, ...more]),
+    });
+  const joined = result().trim() + jsonLines(claude('user', 'Joined'));
+  const { said, problems } = await read(
+    jsonLines(claude('user', 'Hi')) +
+      result() +
+      result({ type: 'text', text: 'Stop' }) +
+      joined +
+      result().slice(0, -50),
+  );
+  expect(said).toEqual(['user: Hi', 'user: Stop', 'user: Joined']);
+  expect(problems).toHaveLength(1);
+});

@@ -7,8 +7,10 @@ import { Transcript } from '../transcript';
 import { addPrompt, isHarnessMessage, summaryIn } from './claude-prompts';
 
 const AGENT = 'claude-code';
+const UUID_LENGTH = 36;
 const MAX_OPEN_SUBAGENTS = 50;
 const MAX_REMEMBERED_IDS = 200_000;
+const RESULT_START = /"role":"user","content":\[\{"tool_use_id":"([\w-]+)"/;
 const REFUSAL =
   /^(The user doesn't want to|\[Request interrupted|Permission (to use|for this)|<tool_use_error>)/;
 /** Side conversations that the harness starts for its own ends. */
@@ -20,7 +22,7 @@ export const claudeCode: LinesFormat = {
     ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
     record.type === 'file-history-snapshot' ||
     (record.type === 'summary' && 'leafUuid' in record),
-  skips: (start) => start.includes('"type":"progress","data":{'),
+
   open: (source) => new ClaudeCodeReader(source),
 };
 
@@ -30,6 +32,7 @@ class ClaudeCodeReader implements RecordReader {
   /** Which conversation each record belongs to. Older subagents have no id but their chain of parents. */
   private readonly owners = new Map<string, Transcript | undefined>();
   private readonly summaries: Json[] = [];
+  private readonly unreadIds = new Set<string>();
   private readonly fileName: string;
   private readonly isSubagentFile: boolean;
   private customTitle?: string;
@@ -39,6 +42,17 @@ class ClaudeCodeReader implements RecordReader {
     this.main = new Transcript(AGENT, source);
     this.fileName = stem(source.path);
     this.isSubagentFile = /[\\/]subagents[\\/]/.test(source.path) && this.fileName.startsWith('agent-');
+  }
+
+  skips(start: string, line: Buffer): boolean {
+    if (start.includes('"type":"progress","data":{')) return true;
+    // Most of a transcript is the results of reads and searches. Only a refusal or added text is the user's.
+    const id = RESULT_START.exec(start)?.[1];
+    if (!id || this.main.pending(id) || this.isSubagentFile || !start.includes('"isSidechain":false'))
+      return false;
+    const uuid = line.lastIndexOf('"uuid":"') + '"uuid":"'.length;
+    if (this.summaries.length > 0) this.unreadIds.add(line.toString('latin1', uuid, uuid + UUID_LENGTH));
+    return !line.includes('_error":true') && !line.includes('{"type":"text","text"');
   }
 
   add(record: Json): void {
@@ -65,7 +79,8 @@ class ClaudeCodeReader implements RecordReader {
 
   finish(): void {
     // Older versions put the summaries of other sessions in this file too.
-    const own = this.summaries.findLast((summary) => this.owners.has(string(summary.leafUuid) ?? ''));
+    const isOwn = (id = ''): boolean => this.owners.has(id) || this.unreadIds.has(id);
+    const own = this.summaries.findLast((summary) => isOwn(string(summary.leafUuid)));
     this.main.about.title = string(this.customTitle, this.main.about.title, own?.summary);
     for (const transcript of [this.main, ...this.subagents.values()]) transcript.finish();
   }

@@ -24,7 +24,7 @@ export const codex: LinesFormat = {
     record.record_type === 'state' ||
     (record.type === 'message' &&
       /^(in|out)put_text$/.test(string(object(list(record.content)[0]).type) ?? '')),
-  skips: (start) => /"payload":\{"type":"(reasoning|token_count|agent_reasoning)"/.test(start),
+
   open: (source) => new CodexReader(source),
 };
 
@@ -56,6 +56,10 @@ class CodexReader implements RecordReader {
 
   constructor(private readonly source: Source) {
     this.transcript = new Transcript('codex', source);
+  }
+
+  skips(start: string): boolean {
+    return /"payload":\{"type":"(reasoning|token_count|agent_reasoning)"/.test(start);
   }
 
   add(record: Json): void {
