@@ -21,4 +21,24 @@ export class Memory {
     void scene;
     return [];
   }
+
+  /** The pointer for a command that an agent saw fail. */
+  async pointerFor(failure: { command: string; output: string }): Promise<Item | undefined> {
+    void failure;
+    return undefined;
+  }
+
+  /** Keeps an agent's proposed rule until the user accepts or rejects it. `by` names the agent. */
+  async suggestRule(proposal: {
+    text: string;
+    by: string;
+  }): Promise<{ id: string; status: 'waiting' | 'rejected' | 'known' }> {
+    void proposal;
+    throw new Error('Suggestions cannot be stored yet.');
+  }
+
+  /** True when the last stretch of work ended hours ago, and there is a record to resume from. */
+  async isAfterBreak(): Promise<boolean> {
+    return false;
+  }
 }
