@@ -2,13 +2,13 @@
 const { readFileSync } = require('node:fs');
 const { ContextTriad } = require('../../dist/index.js');
 
-const { server, snapshotFile, folders, settings } = JSON.parse(process.argv[2]);
+const { server, snapshotFile, folders, settings, toolsIn } = JSON.parse(process.argv[2]);
 const snapshot = async () => JSON.parse(readFileSync(snapshotFile, 'utf8'));
 const triad = new ContextTriad({ root: folders[0], settings, editor: { snapshot } });
 
 async function main() {
   const home = process.env.TRIAD_HOME;
-  const window = await require(server).serveWindow(triad, { home, folders, focusedAt: Date.now() });
+  const window = await require(server).serveWindow(triad, { home, folders, toolsIn, focusedAt: Date.now() });
   const close = () => {
     window.dispose();
     process.exit();

@@ -13,7 +13,7 @@ let serverBundle;
  * A real process that serves a snapshot as an editor window does, with the engine of dist/index.js.
  * `env` holds its TRIAD_HOME. The caller must `stop()` it.
  */
-export async function startWindow({ env, snapshot, folders = [snapshot.root], settings = {} }) {
+export async function startWindow({ env, snapshot, folders = [snapshot.root], settings = {}, toolsIn }) {
   serverBundle ??= build({
     entryPoints: [inRepository('src/agents/window/server.ts')],
     bundle: true,
@@ -26,7 +26,7 @@ export async function startWindow({ env, snapshot, folders = [snapshot.root], se
   const setSnapshot = (next) => writeFileSync(snapshotFile, JSON.stringify(next));
   setSnapshot(snapshot);
 
-  const options = JSON.stringify({ server, snapshotFile, folders, settings });
+  const options = JSON.stringify({ server, snapshotFile, folders, settings, toolsIn });
   const child = fork(inRepository('test/support/window-process.cjs'), [options], { env, execArgv: [] });
   const exited = once(child, 'exit');
   const reply = async () => {

@@ -21,6 +21,8 @@ export interface Listing {
   folders: string[];
   /** In ms. */
   focusedAt: number;
+  /** The editor's name, if its own agent has the tools from the extension. */
+  toolsIn?: string;
 }
 
 export interface ListedWindow extends Listing {

@@ -1,3 +1,4 @@
+import { PausedError } from '../../base/errors';
 import type { ContextTriad } from '../../triad';
 
 const METHODS = [
@@ -25,6 +26,11 @@ export type ServedTriad = Pick<ContextTriad, (typeof METHODS)[number]> & {
   readonly push: AsyncMethods<ContextTriad['push']>;
   readonly memory: { suggestRule(suggestion: { text: string; by: string }): Promise<unknown> };
 };
+
+/** The facade lets the user write while paused, but no channel may. */
+export async function refuseIfPaused(triad: Pick<ServedTriad, 'isPaused'>): Promise<void> {
+  if (await triad.isPaused()) throw new PausedError();
+}
 
 export function isServed(method: string): boolean {
   const ofPush = /^push\.([a-z]+)$/i.exec(method)?.[1];

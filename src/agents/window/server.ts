@@ -25,13 +25,13 @@ export interface WindowServer {
 /** Serves a window's engine to its user's other processes, and lists it under `home`. */
 export async function serveWindow(
   triad: ServedTriad,
-  { home, ...initial }: { home: string } & Pick<Listing, 'folders' | 'focusedAt'>,
+  { home, ...initial }: { home: string } & Pick<Listing, 'folders' | 'focusedAt' | 'toolsIn'>,
 ): Promise<WindowServer> {
   const id = randomBytes(6).toString('hex');
   const token = newToken();
   const server = createJsonServer(token, async (request) => {
     if (request.method === 'POST' && request.url.pathname === CALL_PATH) return answerCall(triad, request);
-    throw new HttpError(404, 'No such route.');
+    return (await import('../http/routes')).answerRest(triad, request);
   });
   const { socket, tempFolder } = await listenPrivately(server, windowsFolder(home), id);
   const file = join(windowsFolder(home), `${id}.json`);

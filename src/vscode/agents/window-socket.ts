@@ -4,11 +4,17 @@ import { describeError } from '../../base/errors';
 import type { ExtensionServices } from '../services';
 
 /** Lets the CLI, hooks and the MCP server reach this window. */
-export async function serveThisWindow({ context, triad, home, log }: ExtensionServices): Promise<void> {
+export async function serveThisWindow(services: ExtensionServices, toolsIn?: string): Promise<void> {
+  const { context, triad, home, root, log } = services;
   const { serveWindow } = await import('../../agents/window/server');
-  const folders = (): string[] => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  const folders = (): string[] => vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [root];
   const focusedAt = vscode.window.state.focused ? Date.now() : 0;
-  const server = await serveWindow(triad as unknown as ServedTriad, { home, folders: folders(), focusedAt });
+  const server = await serveWindow(triad as unknown as ServedTriad, {
+    home,
+    folders: folders(),
+    focusedAt,
+    toolsIn,
+  });
   const update: typeof server.update = (change) => {
     try {
       server.update(change);
