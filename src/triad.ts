@@ -4,6 +4,7 @@ import type { AddedItem, Pin, Skipped, Tier } from './base/item';
 import type { Archive } from './cold/archive';
 import { AddedItems } from './engine/added-items';
 import { Assembler } from './engine/assembler';
+import { outcomeOf, pasteFlat, type Outcome } from './engine/compare';
 import { expandHandle } from './engine/expand';
 import { Memory } from './engine/memory/memory';
 import { Push } from './engine/push/push';
@@ -202,6 +203,13 @@ export class ContextTriad {
   async exportSnapshot(): Promise<Snapshot> {
     const { snapshot, files } = await this.#scenes.current();
     return gateSnapshot(snapshot, files);
+  }
+
+  /** @internal What this configuration keeps of a snapshot, or with `flat` what pasting by hand would. Writes nothing. */
+  async replay(request: AssembleRequest, flat = false): Promise<Outcome> {
+    if (!flat) return outcomeOf(await this.preview(request));
+    const { budget, tokenizer } = await this.#assembler.hotRequest(request);
+    return pasteFlat(await this.#scenes.current(request), budget, tokenizer);
   }
 
   /** @internal Looks at the editor without sending anything, to feed memory and to warm the caches. */

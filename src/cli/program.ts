@@ -4,6 +4,7 @@ import { describeError, errorCode, InputError } from '../base/errors';
 import { registerAgentCommands } from './agents';
 import { registerArchiveCommands } from './archive';
 import { registerAssembleCommands } from './assemble';
+import { registerCompareCommand } from './compare';
 import { registerDistillCommand } from './distill';
 
 const program = new Command('triad')
@@ -24,6 +25,7 @@ registerAssembleCommands(program);
 registerDistillCommand(program);
 registerArchiveCommands(program);
 registerAgentCommands(program);
+registerCompareCommand(program);
 
 // `triad list | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));

@@ -44,7 +44,7 @@ export async function forget({ triad, notifyChanged }: ExtensionServices): Promi
 
 export async function exportArchive({ triad }: ExtensionServices): Promise<void> {
   // Not in the project, where it could be committed.
-  const defaultUri = vscode.Uri.file(join(homedir(), 'triad-archive.jsonl.gz'));
+  const defaultUri = vscode.Uri.file(join(homedir(), 'triad-archive.jsonl'));
   const target = await vscode.window.showSaveDialog({ defaultUri, title: 'Export Archive' });
   if (!target) return;
   const { exported } = await working('Exporting the archive', triad.archive.export(target.fsPath));
