@@ -41,4 +41,10 @@ export class Memory {
   async isAfterBreak(): Promise<boolean> {
     return false;
   }
+
+  /** Finds the fixes in sessions that are new or changed since the last call. */
+  async learnFromArchive(options: { signal?: AbortSignal } = {}): Promise<{ fixes: number }> {
+    void options;
+    return { fixes: 0 };
+  }
 }
