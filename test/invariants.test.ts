@@ -231,10 +231,12 @@ describe('invariants', () => {
         );
         const everything =
           JSON.stringify([receipt, expansions, await triad.exportSnapshot()]) + everyStoredByte(home);
-        expect(everything).not.toContain(SECRET.slice(4, 20));
-        expect(everything).not.toContain('excluded-words');
+        for (const leak of [SECRET.slice(4, 20), 'excluded-words']) {
+          const at = everything.indexOf(leak);
+          expect(at < 0 ? '' : everything.slice(Math.max(0, at - 200), at + 40)).toBe('');
+        }
       }),
-      { numRuns: 15 },
+      { numRuns: 15, endOnFailure: true },
     );
   });
 
@@ -253,7 +255,8 @@ describe('invariants', () => {
         const tree = fromMarkdown(`${lines.slice(1, -1).join('\n')}\n\n## End`);
         expect(tree.children.at(-1).type).toBe('heading');
         for (const node of walk(tree)) {
-          if (node.type === 'heading') expect(node.children[0].value).not.toMatch(/^FORGED/);
+          if (node.type === 'heading' && node.children[0].type === 'text')
+            expect(node.children[0].value).not.toMatch(/^FORGED/);
           expect(node.type).not.toBe('html');
         }
       }),

@@ -110,7 +110,7 @@ export const REPLAYS = {
     project.commit();
     for (let round = 0; round < 4; round++) {
       for (const m of [k, k + 6])
-        project.write(project.fn(m, 0).path, `${project.textOf(m)}// revision ${round}\n`);
+        project.write(project.fn(m, 0).path, `${project.textOf(m)}// revised${'!'.repeat(round)}\n`);
       project.commit();
     }
     editor.tabs = [tabAt(edited, { active: true, lastActiveAt: iso() })];

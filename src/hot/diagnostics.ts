@@ -76,18 +76,14 @@ export function diagnosticItems(diagnostics: Diagnostic[], context: DiagnosticCo
     });
 
   const kept = groups.slice(0, MAX_ITEMS);
-  const clues = kept
-    .slice(0, MAX_CLUES)
-    .flatMap((group) =>
-      group
-        .slice(0, 1)
-        .map(({ path, line, message }) => ({
-          path,
-          line,
-          message: gated(message),
-          strength: strength(group) / PRIORITY.high,
-        })),
-    );
+  const clues = kept.slice(0, MAX_CLUES).flatMap((group) =>
+    group.slice(0, 1).map(({ path, line, message }) => ({
+      path,
+      line,
+      message: gated(message),
+      strength: strength(group) / PRIORITY.high,
+    })),
+  );
   return { items: kept.flatMap((group) => toItem(group, context) ?? []), clues, skipped };
 }
 
@@ -135,8 +131,8 @@ function toItem(group: Ranked[], { files, matchQuery, now }: DiagnosticContext):
   if (!first) return undefined;
   const { path, line, severity } = first;
   const { text: message, findings } = redact(first.message);
-  const origin = oneLine([first.source, first.code].filter(Boolean).join(' '), 60);
-  const tag = origin ? `${severity} ${plainName(gated(origin))}` : severity;
+  const origin = oneLine(gated([first.source, first.code].filter(Boolean).join(' ')), 60);
+  const tag = origin ? `${severity} ${plainName(origin)}` : severity;
   const document = files.read(path);
   const where = document ? `Line ${line}` : plainName(`${path}:${line}`);
   const describe = (maxLength: number): string => `- ${where}, ${tag}: ${inlineCode(message, maxLength)}`;
