@@ -24,7 +24,7 @@ type AsyncMethods<T> = {
 /** The part of the facade that other processes may call. */
 export type ServedTriad = Pick<ContextTriad, (typeof METHODS)[number]> & {
   readonly push: AsyncMethods<ContextTriad['push']>;
-  readonly memory: { suggestRule(suggestion: { text: string; by: string }): Promise<unknown> };
+  readonly memory: Pick<ContextTriad['memory'], 'suggestRule'>;
 };
 
 /** The facade lets the user write while paused, but no channel may. */

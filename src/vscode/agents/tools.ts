@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { ServedTriad } from '../../agents/window/served';
 import type { ExtensionServices } from '../services';
 
 /** Only Cursor has this. It shows no language-model tools, though it has the function that registers them. */
@@ -48,7 +47,7 @@ function editorTool(name: string, { triad }: ExtensionServices): vscode.Language
       if (!tool) throw new Error(`There is no tool named ${name}.`);
       const budget = budgetWithin(tokenizationOptions?.tokenBudget, await triad.settings());
       const text = await tool.run(input, {
-        triad: triad as unknown as ServedTriad,
+        triad,
         receiver: `${vscode.env.appName} (tool)`,
         budget,
       });

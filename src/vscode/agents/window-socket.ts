@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { ServedTriad } from '../../agents/window/served';
 import { describeError } from '../../base/errors';
 import type { ExtensionServices } from '../services';
 
@@ -9,7 +8,7 @@ export async function serveThisWindow(services: ExtensionServices, toolsIn?: str
   const { serveWindow } = await import('../../agents/window/server');
   const folders = (): string[] => vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [root];
   const focusedAt = vscode.window.state.focused ? Date.now() : 0;
-  const server = await serveWindow(triad as unknown as ServedTriad, {
+  const server = await serveWindow(triad, {
     home,
     folders: folders(),
     focusedAt,

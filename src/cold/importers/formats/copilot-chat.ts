@@ -34,6 +34,8 @@ export const copilotChat: ValueFormat = {
     about.cwd = localPath(session.workingDirectory) ?? workspaceFolderOf(join(source.path, '../..'));
     transcript.mark(session.creationDate);
     for (const request of requests) {
+      // @triad archives its own turns as they happen.
+      if (dig(request, 'agent', 'id') === 'triad.chat') continue;
       transcript.mark(request.timestamp ?? session.creationDate, string(request.requestId));
       // A confirmation is the label of a button, such as "Try Again".
       if (!request.confirmation && !request.isSystemInitiated) {
