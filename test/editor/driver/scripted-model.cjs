@@ -4,7 +4,7 @@ const SELECTOR = { vendor: 'triad-test', id: 'scripted' };
 
 /**
  * A language model that answers from a script and records what it is asked. A reply is a string,
- * `{ toolCall: { name, input } }`, `{ error }`, or `{ hang: true }`, which ends only when cancelled.
+ * `{ toolCall: { name, input } }`, `{ error, code? }`, or `{ hang: true }`, which ends only when cancelled.
  */
 function registerScriptedModel(context) {
   const changed = new vscode.EventEmitter();
@@ -42,7 +42,7 @@ function registerScriptedModel(context) {
       };
       model.requests.push(request);
       const reply = model.replies.shift() ?? 'Scripted reply.';
-      if (reply.error) throw new Error(reply.error);
+      if (reply.error) throw (vscode.LanguageModelError[reply.code] ?? Error)(reply.error);
       if (reply.hang) {
         await new Promise((resolve) => token.onCancellationRequested(resolve));
         request.cancelled = true;
