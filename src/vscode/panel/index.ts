@@ -1,5 +1,65 @@
+import * as vscode from 'vscode';
 import type { ExtensionServices } from '../services';
+import { editorPort } from './editor-port';
+import { panelPage } from './page';
+import { Presenter } from './presenter';
+
+const VIEW = 'triad.attention';
+const TAB = 'triad.attentionTab';
 
 export function registerPanel(services: ExtensionServices): void {
-  void services;
+  const { context, registerCommand } = services;
+  let tab: vscode.WebviewPanel | undefined;
+  const adoptTab = (panel: vscode.WebviewPanel): void => {
+    tab = panel;
+    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
+    panel.onDidDispose(() => tab === panel && (tab = undefined));
+    serve(services, panel);
+  };
+
+  context.subscriptions.push(
+    vscode.window.registerWebviewViewProvider(VIEW, { resolveWebviewView: (view) => serve(services, view) }),
+    vscode.window.registerWebviewPanelSerializer(TAB, {
+      deserializeWebviewPanel: async (panel) => adoptTab(panel),
+    }),
+  );
+  registerCommand('triad.showAttention', () => vscode.commands.executeCommand(`${VIEW}.focus`));
+  registerCommand('triad.openAttentionInEditor', () => {
+    if (tab) tab.reveal();
+    else adoptTab(vscode.window.createWebviewPanel(TAB, 'Attention', vscode.ViewColumn.Beside));
+  });
+  registerCommand('triad.openWalkthrough', () =>
+    vscode.commands.executeCommand(
+      'workbench.action.openWalkthrough',
+      `${context.extension.id}#gettingStarted`,
+    ),
+  );
+}
+
+function serve(services: ExtensionServices, owner: vscode.WebviewView | vscode.WebviewPanel): void {
+  const { webview } = owner;
+  const isTab = 'onDidChangeViewState' in owner;
+  const surface = isTab ? 'tab' : 'view';
+  const inExtension = (path: string): vscode.Uri => vscode.Uri.joinPath(services.context.extensionUri, path);
+  const presenter = new Presenter(services.triad, editorPort(services, webview, surface));
+  const followVisibility = (): void => presenter.setVisible(owner.visible);
+
+  const listeners = vscode.Disposable.from(
+    webview.onDidReceiveMessage((message) => presenter.receive(message)),
+    isTab ? owner.onDidChangeViewState(followVisibility) : owner.onDidChangeVisibility(followVisibility),
+    services.onDidChange(() => presenter.changed()),
+    services.onDidDeliver(() => presenter.changed()),
+  );
+  owner.onDidDispose(() => {
+    presenter.setVisible(false);
+    listeners.dispose();
+  });
+
+  webview.options = { enableScripts: true, localResourceRoots: ['dist', 'media'].map(inExtension) };
+  webview.html = panelPage({
+    surface,
+    cspSource: webview.cspSource,
+    addressOf: (path) => webview.asWebviewUri(inExtension(path)).toString(),
+  });
+  followVisibility();
 }

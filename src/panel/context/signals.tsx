@@ -1,0 +1,65 @@
+import type { VNode } from 'preact';
+import { capitalized, factor } from '../format';
+import type { ReceiptItem } from '../protocol';
+
+const MEANINGS: Record<string, string> = {
+  priority: 'How much this kind of item matters',
+  recency: 'Fades with the time since it was touched',
+  relevance: 'How closely it bears on the question, the selection and the failure',
+  surprise: 'Above 1 for an error that is new',
+  use: 'Rises when you pin, expand or recall it, and sinks when you mute it',
+  mode: 'What the current mode favours',
+  importance: 'Above 1 for a session with strong corrections or a long struggle',
+};
+/** A factor of 1 changes nothing, and is drawn half way. */
+const FULL_SCALE = 2;
+const GLYPH = { height: 12, step: 3 };
+
+function share(value: number): number {
+  return Math.min(1, value / FULL_SCALE);
+}
+
+/** The weight, beside one small bar for each of its signals. */
+export function Weight({ item: { signals, weight } }: { item: ReceiptItem }): VNode {
+  const factors = Object.entries(signals);
+  const bars = factors.map(
+    ([, value], i) => `M${i * GLYPH.step + 1} ${GLYPH.height}v-${Math.ceil(share(value) * GLYPH.height) || 1}`,
+  );
+  const product = factors.map(([name, value]) => `${name} ${factor(value)}`).join(' × ');
+  return (
+    <span class="weight" title={`Weight ${factor(weight)} = ${product}`}>
+      <svg width={factors.length * GLYPH.step} height={GLYPH.height} aria-hidden="true">
+        <path d={bars.join('')} />
+      </svg>
+      {factor(weight)}
+    </span>
+  );
+}
+
+export function SignalTable({ item: { signals, weight } }: { item: ReceiptItem }): VNode {
+  return (
+    <table class="signals" aria-label="The signals whose product is the weight">
+      <tbody>
+        {Object.entries(signals).map(([name, value], i) => (
+          <tr class={value === 1 ? 'neutral' : undefined} title={MEANINGS[name]}>
+            <th scope="row">{capitalized(name)}</th>
+            <td class="gauge">
+              <div>
+                <span style={{ width: `${100 * share(value)}%` }} />
+              </div>
+            </td>
+            <td>
+              {i > 0 && '× '}
+              {factor(value)}
+            </td>
+          </tr>
+        ))}
+        <tr class="total">
+          <th scope="row">Weight</th>
+          <td />
+          <td>= {factor(weight)}</td>
+        </tr>
+      </tbody>
+    </table>
+  );
+}
