@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
 import { MAX_BUDGET, MIN_BUDGET } from '../settings/schema';
-import { MAX_TYPED_CHARACTERS } from "./protocol";
-
-
+import { MAX_TYPED_CHARACTERS } from './protocol';
 
 const id = z.string().check(z.minLength(1), z.maxLength(5000));
 const typed = z.string().check(z.maxLength(MAX_TYPED_CHARACTERS));

@@ -5,7 +5,7 @@ import { capitalized, count } from './format';
 
 const LOOKS: Record<Tier, { icon: string; meaning: string }> = {
   hot: { icon: 'flame', meaning: 'What is happening: code, failures and changes' },
-  warm: { icon: 'person', meaning: 'Who is asking: your persona' },
+  warm: { icon: 'account', meaning: 'Who is asking: your persona' },
   cold: { icon: 'archive', meaning: 'What happened before: only what you recall or attach' },
 };
 

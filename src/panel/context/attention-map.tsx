@@ -1,7 +1,6 @@
 import { hierarchy, treemap, treemapSquarify, type HierarchyRectangularNode } from 'd3-hierarchy';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { TIERS } from '../../base/item';
 import { count, factor, plural } from '../format';
 import type { Row } from './rows';
 
@@ -12,7 +11,7 @@ interface Branch {
 
 const GAP = 2;
 /** Wide cells have room for a name. */
-const CELL_STRETCH = 1.8;
+const CELL_STRETCH = 2.2;
 const ROOM_FOR = { name: { width: 34, height: 18 }, tokens: { height: 34 } };
 
 /** The list holds the same facts, so for keyboards and screen readers the map is one picture. */
@@ -58,12 +57,10 @@ export function AttentionMap({ rows, onReveal }: { rows: Row[]; onReveal: (key: 
   );
 }
 
-/** Tiers stay together, and within each the heaviest comes first. */
+/** Largest first, which keeps cells from becoming slivers. */
 function layOut(rows: Row[], size: { width: number; height: number }): HierarchyRectangularNode<Branch>[] {
   if (size.width === 0) return [];
-  const children = TIERS.map((tier) => ({
-    children: rows.filter(({ lead }) => lead.tier === tier).map((row) => ({ row })),
-  })).filter((tier) => tier.children.length > 0);
+  const children = rows.toSorted((a, b) => b.tokens - a.tokens).map((row) => ({ row }));
   const root = hierarchy<Branch>({ children }).sum(({ row }) => row?.tokens ?? 0);
   return treemap<Branch>()
     .tile(treemapSquarify.ratio(1))

@@ -19,8 +19,12 @@ export function Banners({ receipt, status }: { receipt?: Receipt; status?: Loade
           </CommandButton>
         </Notice>
       )}
-      {problems > 0 && <Notice>The last import had {plural(problems, 'problem')}. The Archive tab lists each.</Notice>}
-      {receipt?.notices.map((notice) => <Notice>{notice}</Notice>)}
+      {problems > 0 && (
+        <Notice>The last import had {plural(problems, 'problem')}. The Archive tab lists each.</Notice>
+      )}
+      {receipt?.notices.map((notice) => (
+        <Notice>{notice}</Notice>
+      ))}
       {status?.error !== undefined && <Failure message={status.error} />}
     </>
   );
@@ -64,7 +68,10 @@ export function NothingInPlay({ isAfterBreak }: { isAfterBreak: boolean }): VNod
     </EmptyState>
   ) : (
     <EmptyState icon="layers" title="Nothing in play yet">
-      <p>Open a file, or run a failing test in the terminal. What an agent would get shows here, with the reason.</p>
+      <p>
+        Open a file, or run a failing test in the terminal. What an agent would get shows here, with the
+        reason.
+      </p>
       <CommandButton command="triad.openWalkthrough">Get Started</CommandButton>
     </EmptyState>
   );

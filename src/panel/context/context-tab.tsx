@@ -3,7 +3,13 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { ExactText, Icon, IconButton } from '../controls';
 import { request, send, useRemembered } from '../host';
 import { Notice } from '../notices';
-import { MAX_TYPED_CHARACTERS, type ContextData, type Loaded, type Receipt, type StatusData } from '../protocol';
+import {
+  MAX_TYPED_CHARACTERS,
+  type ContextData,
+  type Loaded,
+  type Receipt,
+  type StatusData,
+} from '../protocol';
 import { AttentionMap } from './attention-map';
 import { Banners, NothingInPlay, Paused } from './banners';
 import { Budget } from './budget';
@@ -20,7 +26,14 @@ interface ContextTabProps extends ContextData {
   onAsk: (question: string) => void;
 }
 
-export function ContextTab({ receipt: loaded, budget, mode, status, question, onAsk }: ContextTabProps): VNode {
+export function ContextTab({
+  receipt: loaded,
+  budget,
+  mode,
+  status,
+  question,
+  onAsk,
+}: ContextTabProps): VNode {
   const [showsText, setShowsText] = useRemembered('showsText', false);
   if (!loaded) return <Paused />;
   const receipt = loaded.value;
@@ -37,7 +50,11 @@ export function ContextTab({ receipt: loaded, budget, mode, status, question, on
         </QuestionBar>
         <Banners receipt={receipt} status={status} />
         <Budget {...{ receipt, budget, mode }} />
-        {receipt ? <Ranking receipt={receipt} status={status?.value} /> : <Notice icon="error">{loaded.error}</Notice>}
+        {receipt ? (
+          <Ranking receipt={receipt} status={status?.value} />
+        ) : (
+          <Notice icon="error">{loaded.error}</Notice>
+        )}
       </div>
       {/* A preview stores nothing, so text that is copied by hand needs its handles saved. */}
       <section class="preview" aria-label="Preview" onCopy={() => send({ type: 'saveHandles' })}>
@@ -91,7 +108,9 @@ function Ranking({ receipt, status }: { receipt: Receipt; status?: StatusData })
   const rows = useMemo(() => toRows(receipt.items, pins), [receipt, status]);
   const [open, setOpen] = useRemembered<string[]>('open', []);
   const toggle = (key: string): void =>
-    setOpen(open.includes(key) ? open.filter((other) => other !== key) : [...open, key].slice(-MAX_OPEN_ROWS));
+    setOpen(
+      open.includes(key) ? open.filter((other) => other !== key) : [...open, key].slice(-MAX_OPEN_ROWS),
+    );
   const reveal = (key: string): void => {
     if (!open.includes(key)) toggle(key);
     rowButton(key)?.focus();
@@ -103,7 +122,8 @@ function Ranking({ receipt, status }: { receipt: Receipt; status?: StatusData })
         <figure>
           {receipt.tokens > 0 && <AttentionMap rows={rows} onReveal={reveal} />}
           <figcaption class="caption">
-            Area is tokens ({receipt.tokenizer}). Intensity is weight: Triad’s ranking, not a model’s attention.
+            Area is tokens ({receipt.tokenizer}). Intensity is weight: Triad’s ranking, not a model’s
+            attention.
           </figcaption>
         </figure>
       ) : (

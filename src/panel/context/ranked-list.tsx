@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Icon, IconButton } from '../controls';
-import { count, plural } from '../format';
+import { count } from '../format';
 import { send, useRemembered } from '../host';
 import { Heading, Reasons } from '../notices';
 import type { Receipt, ReceiptItem } from '../protocol';
@@ -30,9 +30,7 @@ export function RankedList({ rows, receipt, mutes, unfolding }: RankedListProps)
       <section aria-label={title}>
         <Heading title={title} size={size}>
           <span class="hint">{hint}</span>
-          {shown.some(isIn) && (
-            <span class="sum">{plural(shown.reduce((sum, { tokens }) => sum + tokens, 0), 'token')}</span>
-          )}
+          <span class="columns-hint">{shown.some(isIn) ? 'tokens / weight' : 'weight'}</span>
         </Heading>
         <ul>
           {shown.map((row) => (

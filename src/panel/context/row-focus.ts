@@ -61,6 +61,7 @@ export function useRowFocus(): RowFocus {
     else shortcut?.click();
   };
 
-  const onFocusIn = ({ target }: FocusEvent): void => moveTabStop(rowButton(keyOf(target)) ?? tabStop.current);
+  const onFocusIn = ({ target }: FocusEvent): void =>
+    moveTabStop(rowButton(keyOf(target)) ?? tabStop.current);
   return { ref, onFocusIn, onKeyDown };
 }

@@ -38,6 +38,7 @@ export function RowView({ row, unfolding }: { row: Row; unfolding: Unfolding }):
           onClick={() => unfolding.toggle(key)}
         >
           <Icon name={row.muted ? 'eye-closed' : row.icon} />
+          <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
           <span class="title" title={place ? `${title} (${place})` : title}>
             {row.pinned && <Icon name="pinned" />}
             {row.isRedacted && <Icon name="shield" />}
@@ -84,7 +85,8 @@ function RowActions({ row }: { row: Row }): VNode {
   return (
     <div class="row-actions">
       {lead.location && button('go-to-file', 'Open', 'O', () => send({ type: 'open', id: lead.id }))}
-      {togglePin && button(pinned ? 'pinned' : 'pin', pinned ? 'Unpin' : 'Pin', 'P', () => togglePin.forEach(send))}
+      {togglePin &&
+        button(pinned ? 'pinned' : 'pin', pinned ? 'Unpin' : 'Pin', 'P', () => togglePin.forEach(send))}
       {toggleMute &&
         button(muted ? 'eye' : 'eye-closed', muted ? 'Unmute' : 'Mute', 'M', () => toggleMute.forEach(send))}
     </div>

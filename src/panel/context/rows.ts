@@ -23,7 +23,7 @@ export interface Row extends Pick<ReceiptItem, 'zone' | 'level' | 'tokens' | 'pi
 }
 
 const ICONS: Record<ItemKind, string> = {
-  persona: 'person',
+  persona: 'account',
   rule: 'law',
   profile: 'file-text',
   note: 'note',
@@ -110,7 +110,7 @@ function fileRow(first: ReceiptItem, items: ReceiptItem[]): Row {
     return {
       ...itemRow(item),
       key: `${subject} ${item.id}`,
-      icon: name ? 'symbol-method' : 'list-selection',
+      icon: name ? 'symbol-namespace' : 'list-selection',
       title: name || unnamed || item.label,
       place: lines === unnamed ? undefined : lines,
       ...(item.id === subject && { togglePin: [{ type: item.pinned ? 'unpin' : 'pin', pin: { path } }] }),

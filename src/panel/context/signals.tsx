@@ -23,7 +23,8 @@ function share(value: number): number {
 export function Weight({ item: { signals, weight } }: { item: ReceiptItem }): VNode {
   const factors = Object.entries(signals);
   const bars = factors.map(
-    ([, value], i) => `M${i * GLYPH.step + 1} ${GLYPH.height}v-${Math.ceil(share(value) * GLYPH.height) || 1}`,
+    ([, value], i) =>
+      `M${i * GLYPH.step + 1} ${GLYPH.height}v-${Math.ceil(share(value) * GLYPH.height) || 1}`,
   );
   const product = factors.map(([name, value]) => `${name} ${factor(value)}`).join(' × ');
   return (

@@ -3,7 +3,13 @@ import { CommandButton, Icon, IconButton } from '../controls';
 import { count, dotted, moment, plural } from '../format';
 import { send } from '../host';
 import { EmptyState, Heading, Reasons, Whenever } from '../notices';
-import { MAX_TYPED_CHARACTERS, type ArchiveData, type Loaded, type StatusData, type Typed } from '../protocol';
+import {
+  MAX_TYPED_CHARACTERS,
+  type ArchiveData,
+  type Loaded,
+  type StatusData,
+  type Typed,
+} from '../protocol';
 
 const LEAD_IN_CHARACTERS = 40;
 
@@ -16,7 +22,10 @@ interface ArchiveTabProps {
 
 export function ArchiveTab({ results, status, typed, onSearch }: ArchiveTabProps): VNode {
   const { search, allProjects } = typed;
-  const problems = (status?.archive.problems ?? []).map(({ path, message }) => ({ label: path, reason: message }));
+  const problems = (status?.archive.problems ?? []).map(({ path, message }) => ({
+    label: path,
+    reason: message,
+  }));
   const importProblems = <Reasons title="Import problems" icon="warning" entries={problems} />;
   if (status?.archive.total === 0) {
     return (
@@ -43,10 +52,17 @@ export function ArchiveTab({ results, status, typed, onSearch }: ArchiveTabProps
           value={search}
           onInput={({ currentTarget }) => onSearch(currentTarget.value, allProjects)}
         />
-        <IconButton icon="globe" title="All projects" pressed={allProjects} onClick={() => onSearch(search, !allProjects)} />
+        <IconButton
+          icon="globe"
+          title="All projects"
+          pressed={allProjects}
+          onClick={() => onSearch(search, !allProjects)}
+        />
       </div>
       <Whenever loaded={results}>
-        {(found) => <Hits found={found} attached={status?.state.cold.attached ?? []} allProjects={allProjects} />}
+        {(found) => (
+          <Hits found={found} attached={status?.state.cold.attached ?? []} allProjects={allProjects} />
+        )}
       </Whenever>
       {importProblems}
       {status && (
@@ -74,7 +90,11 @@ function Hits(props: { found: ArchiveData; attached: string[]; allProjects: bool
     );
   }
   const alsoSearched = [...corrections.map(({ used }) => used), ...widenedWith];
-  const words = [query, ...alsoSearched].join(' ').toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+  const words =
+    [query, ...alsoSearched]
+      .join(' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{3,}/gu) ?? [];
   return (
     <section aria-label="Results">
       <Heading title={query ? 'Best matches' : 'Latest'} size={hits.length} />
@@ -92,7 +112,7 @@ function Hit(props: { hit: ArchiveData['hits'][number]; words: string[]; isAttac
   const { hit, words, isAttached } = props;
   const { id, title, agent, kind, date, passage } = hit;
   return (
-    <li class="hit cold">
+    <li class="hit">
       <button class="hit-main" title={`Open: ${title}`} onClick={() => send({ type: 'openSession', id })}>
         <span class="title">{title}</span>
         <span class="muted">

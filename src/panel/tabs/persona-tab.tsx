@@ -23,7 +23,7 @@ export function PersonaTab({ entries, skipped, problems }: PersonaInForce): VNod
         <Notice>{problem}</Notice>
       ))}
       {entries.length === 0 && (
-        <EmptyState icon="person" title="Say who you are, once">
+        <EmptyState icon="account" title="Say who you are, once">
           <p>Your role, style and rules then go with every context, to every agent.</p>
           {buttons}
         </EmptyState>
@@ -48,8 +48,8 @@ export function PersonaTab({ entries, skipped, problems }: PersonaInForce): VNod
 function EntryView({ entry: { kind, label, text = '' } }: { entry: Entry }): VNode {
   const [, name = label, says] = /^- (.+?):\s(.*)$/s.exec(text) ?? [];
   return (
-    <li class="entry warm">
-      <Icon name={ICONS[kind] ?? 'person'} />
+    <li class="entry">
+      <Icon name={ICONS[kind] ?? 'account'} />
       <div>
         <p class={says && 'muted'}>{name}</p>
         {says && <p class="says">{says}</p>}

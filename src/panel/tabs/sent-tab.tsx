@@ -12,7 +12,10 @@ export function SentTab({ sent }: { sent: Delivery[] }): VNode {
   if (sent.length === 0) {
     return (
       <EmptyState icon="send" title="Nothing sent yet">
-        <p>Copy a context, ask @triad in the Chat view, or connect an agent. Each delivery shows here, word for word.</p>
+        <p>
+          Copy a context, ask @triad in the Chat view, or connect an agent. Each delivery shows here, word for
+          word.
+        </p>
         <CommandButton command="triad.connectAgent">Connect Agent</CommandButton>
       </EmptyState>
     );
@@ -60,7 +63,9 @@ function DeliveryView({ delivery, scale }: { delivery: Delivery; scale: number }
           {count(tokens)} <span class="unseen">tokens</span>
         </span>
         {tokens > 0 && <TierBar {...{ tiers, tokens, scale }} />}
-        {alreadySent.length > 0 && <span class="why">{count(alreadySent.length)} left out as already sent</span>}
+        {alreadySent.length > 0 && (
+          <span class="why">{count(alreadySent.length)} left out as already sent</span>
+        )}
       </button>
       {isOpen && (
         <div class="details">
@@ -75,7 +80,11 @@ function DeliveryView({ delivery, scale }: { delivery: Delivery; scale: number }
               ))}
             </ul>
           )}
-          {text ? <ExactText text={text} label={`The text sent to ${receiver}`} /> : <p>Nothing was new, so nothing was sent.</p>}
+          {text ? (
+            <ExactText text={text} label={`The text sent to ${receiver}`} />
+          ) : (
+            <p>Nothing was new, so nothing was sent.</p>
+          )}
         </div>
       )}
     </li>

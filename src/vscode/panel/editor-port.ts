@@ -5,7 +5,11 @@ import type { ExtensionServices } from '../services';
 import type { Surface } from './page';
 import type { EditorPort } from './presenter';
 
-export function editorPort(services: ExtensionServices, webview: vscode.Webview, surface: Surface): EditorPort {
+export function editorPort(
+  services: ExtensionServices,
+  webview: vscode.Webview,
+  surface: Surface,
+): EditorPort {
   return {
     post: (message) => void webview.postMessage(message),
     copy: (query) => services.copyContext({ query }),

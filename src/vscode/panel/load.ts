@@ -1,4 +1,4 @@
-import { describeError, PausedError } from '../../base/errors';
+import { describeError } from '../../base/errors';
 import type { ArchiveData, ContextData, Loaded, StatusData, Typed } from '../../panel/protocol';
 import type { RemoteTriad } from '../engine/protocol';
 
@@ -16,13 +16,9 @@ export async function loadContext(
   triad: RemoteTriad,
   request: { query?: string; budget?: number },
 ): Promise<ContextData> {
-  const settings = await triad.settings();
+  const [settings, isPaused] = await Promise.all([triad.settings(), triad.isPaused()]);
   const controls = { budget: request.budget ?? settings['budget.tokens'], mode: settings['attention.mode'] };
-  try {
-    return { ...controls, receipt: { value: await triad.preview(request) } };
-  } catch (error) {
-    return error instanceof PausedError ? controls : { ...controls, receipt: { error: describeError(error) } };
-  }
+  return isPaused ? controls : { ...controls, receipt: await attempt(triad.preview(request)) };
 }
 
 export async function loadStatus(triad: RemoteTriad): Promise<StatusData> {
