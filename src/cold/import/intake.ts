@@ -8,6 +8,7 @@ import { recordIdOf } from '../store/record';
 import type { SourceState, Store } from '../store/store';
 import { saveDraft } from '../store/writer';
 import type { ImportResult } from '../types';
+import type { Change } from './ledger';
 
 export type Scope = 'named' | 'project' | 'all';
 
@@ -48,14 +49,13 @@ export class Intake {
     this.result.problems.push(...problems);
   }
 
-  /** `isNamed` tells a file that the user named from one that was found in a folder. */
-  async takeSource(path: string, isNamed: boolean): Promise<Reading> {
+  async takeSource({ path, isNamed, changedSince, modifiedAt }: Change): Promise<Reading> {
     const reading: Reading = { ids: [], problems: [], isForAnyone: true };
     const report = (message: string): void => {
       if (reading.problems.length < MAX_PROBLEMS_PER_SOURCE)
         reading.problems.push({ path, message: redact(message).text });
     };
-    for await (const found of readSource(path, { signal: this.signal })) {
+    for await (const found of readSource(path, { signal: this.signal, changedSince })) {
       if ('message' in found) {
         if (isNamed || !found.unrecognised) report(found.message);
         continue;
@@ -63,7 +63,7 @@ export class Intake {
       const objection = found.kind === 'document' ? this.objectionTo(path, isNamed) : undefined;
       if (objection && isNamed) report(objection);
       if (objection) reading.isForAnyone = false;
-      else await this.take(found, reading);
+      else await this.take(dated(found, modifiedAt), reading);
     }
     this.result.problems.push(...reading.problems);
     return reading;
@@ -117,4 +117,9 @@ export class Intake {
     this.counted.set(id, as);
     this.result[as]++;
   }
+}
+
+/** Some formats hold no times at all, and then the file's is the best there is. */
+function dated(draft: SessionDraft, modifiedAt: number): SessionDraft {
+  return draft.endedAt || draft.startedAt ? draft : { ...draft, endedAt: new Date(modifiedAt).toISOString() };
 }

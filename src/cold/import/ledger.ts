@@ -4,6 +4,20 @@ import { sourceStamp } from '../importers';
 import type { SourceState, Store } from '../store/store';
 import type { Reading, Scope } from './intake';
 
+/** A source that has to be read. */
+export interface Change {
+  path: string;
+  stamp: string;
+  /** The user named this file, not just a folder around it. */
+  isNamed: boolean;
+  modifiedAt: number;
+  seenAt: number;
+  /** A database need only give the sessions that changed after this time. */
+  changedSince?: number;
+  /** Records that earlier readings made of it. */
+  keptIds: string[];
+}
+
 const SAVE_EVERY_MS = 5000;
 
 /** Which sources have been read, so that an import reads only what has changed. */
@@ -15,7 +29,7 @@ export class Ledger {
 
   constructor(
     private readonly store: Store,
-    scope: Scope,
+    private readonly scope: Scope,
   ) {
     const settings = store.options.settings();
     const rules = [settings['archive.excludeFolders'], settings['archive.retentionDays'], settings.exclude];
@@ -23,40 +37,46 @@ export class Ledger {
   }
 
   /** Oldest first, so that a fork comes after the session whose history it repeats. */
-  changed(
-    paths: string[],
-    named: ReadonlySet<string>,
-    onUnchanged: (source: SourceState) => void,
-  ): { path: string; stamp: string }[] {
+  changed(paths: string[], named: ReadonlySet<string>, onUnchanged: (source: SourceState) => void): Change[] {
     const { read } = this.store.sources.read();
-    this.vanished = Object.keys(read).filter((key) =>
-      read[key]?.problems?.some(({ path }) => !existsSync(path)),
-    );
+    this.vanished = Object.keys(read).filter((key) => read[key]?.problems?.some(({ path }) => !existsSync(path)));
     const stored = this.store.files.revisions();
     const damaged = new Set(this.store.catalog.damaged());
-    const changed = paths.flatMap((path) => {
+    const seenAt = Date.now();
+    const changes = paths.flatMap((path) => {
       const stamp = sourceStamp(path);
       const source = read[digest(path)];
+      const keptIds = source?.ids.filter((id) => stored.has(id) && !damaged.has(id)) ?? [];
+      const isIntact = keptIds.length === source?.ids.length;
+      const isNamed = named.has(path);
       const isDone =
-        source?.stamp === stamp &&
+        isIntact &&
+        source.stamp === stamp &&
         (source.readFor?.includes(this.circumstances) ?? true) &&
-        source.ids.every((id) => stored.has(id) && !damaged.has(id)) &&
         // What gave nothing may have been locked, and a file that is named deserves to be told why.
-        (source.ids.length > 0 || !(source.problems || named.has(path)));
-      if (isDone) onUnchanged(source);
-      return isDone ? [] : { path, stamp, time: modifiedAt(path) };
+        (source.ids.length > 0 || !(source.problems || isNamed));
+      if (isDone) {
+        onUnchanged(source);
+        return [];
+      }
+      const changedSince = isIntact && this.scope !== 'named' ? source.readAt?.[this.circumstances] : undefined;
+      return { path, stamp, isNamed, seenAt, changedSince, keptIds, modifiedAt: modifiedAt(path) };
     });
-    return changed.sort((a, b) => a.time - b.time);
+    return changes.sort((a, b) => a.modifiedAt - b.modifiedAt);
   }
 
-  async note(path: string, stamp: string, { ids, problems, isForAnyone }: Reading): Promise<void> {
+  async note({ path, stamp, seenAt, changedSince, keptIds }: Change, reading: Reading): Promise<void> {
+    const { ids, problems } = reading;
     const before = this.store.sources.read().read[digest(path)];
     const readFor = new Set([...((before?.stamp === stamp && before.readFor) || []), this.circumstances]);
+    // What a reading of only the changes passed over may have been for this project alone.
+    const isForAnyone = reading.isForAnyone && !(changedSince && before?.readFor);
+    const readBefore = keptIds.length === before?.ids.length ? before.readAt : undefined;
     this.notes.set(digest(path), {
       stamp,
-      ids,
+      ids: [...new Set([...keptIds, ...ids])],
       ...(!isForAnyone && { readFor: [...readFor] }),
-      ...(problems.length > 0 && { problems }),
+      ...(problems.length > 0 ? { problems } : { readAt: { ...readBefore, [this.circumstances]: seenAt } }),
     });
     if (performance.now() - this.savedAt > SAVE_EVERY_MS) await this.save();
   }

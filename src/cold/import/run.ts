@@ -78,9 +78,9 @@ async function readSources(
   const ledger = new Ledger(store, intake.scope);
   const changed = ledger.changed([...paths], new Set(named), (source) => intake.countUnchanged(source));
   try {
-    for (const [done, { path, stamp }] of changed.entries()) {
+    for (const [done, change] of changed.entries()) {
       request.onProgress?.({ done, total: changed.length, imported: intake.result.imported });
-      await ledger.note(path, stamp, await intake.takeSource(path, named.includes(path)));
+      await ledger.note(change, await intake.takeSource(change));
     }
     request.onProgress?.({ done: changed.length, total: changed.length, imported: intake.result.imported });
   } catch (error) {

@@ -5,7 +5,10 @@ import type { StoredTurn } from './record';
 type Copy = Pick<SessionDraft, 'source' | 'endedAt' | 'title'> & { turns: StoredTurn[] };
 
 /** One session from what is stored and what was read, which may be another file that ends sooner or later. */
-export function mergeCopies(stored: Copy, read: Copy): Pick<Copy, 'source' | 'title' | 'turns'> {
+export function mergeCopies(whole: Copy, wholeRead: Copy): Pick<Copy, 'source' | 'title' | 'turns'> {
+  const [stored, read] = [withoutRetelling(whole, wholeRead), withoutRetelling(wholeRead, whole)];
+  if (read.turns.length === 0) return stored;
+  if (stored.turns.length === 0) return read;
   const lead = Date.parse(read.endedAt ?? '') - Date.parse(stored.endedAt ?? '') || 0;
   const hasMoved = stored.source === read.source || !existsSync(stored.source);
   if (hasMoved || lead === 0) {
@@ -55,6 +58,17 @@ export function mergeTurns(stored: readonly StoredTurn[], current: readonly Turn
   });
   takeNewTurns(() => true);
   return merged;
+}
+
+/** A copy without ids words the same replies and calls differently, so it yields each exchange that the other has. */
+function withoutRetelling(copy: Copy, other: Copy): Copy {
+  const hasKeys = ({ turns }: Copy): boolean => turns.some((turn) => turn.key);
+  if (hasKeys(copy) || !hasKeys(other)) return copy;
+  const prompt = (turn: Turn): string => turn.text.replace(/\s+/g, '').slice(0, 200);
+  const answered = new Set(other.turns.slice(0, other.turns.findLastIndex((turn) => turn.role !== 'user') + 1).filter((turn) => turn.role === 'user').map(prompt));
+  let isRetold = false;
+  const turns = copy.turns.filter((turn) => !(isRetold = turn.role === 'user' ? answered.has(prompt(turn)) : isRetold));
+  return { ...copy, turns };
 }
 
 /** Adds to `matches`, which maps an index of `stored` to one of `current`. Equal turns pair up in order. */

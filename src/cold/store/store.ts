@@ -44,6 +44,8 @@ export interface SourceState {
   ids: string[];
   /** Set when the outcome depends on who imports: the circumstances under which it was read. */
   readFor?: string[];
+  /** When it was last read without a problem, in ms, by circumstances. */
+  readAt?: Record<string, number>;
   problems?: Problem[];
 }
 

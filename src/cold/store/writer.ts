@@ -118,12 +118,8 @@ function buildRecord(
   const kept = keepStored ? stored : undefined;
   const { source, title, turns } = kept ? mergeCopies(kept, draft) : draft;
   const files = [...new Set([...(kept?.files ?? []), ...draft.files])];
-  const times = [draft.startedAt, draft.endedAt, kept?.startedAt, kept?.endedAt]
-    .concat(turns[0]?.at, turns.at(-1)?.at)
-    .map((time) => Date.parse(time ?? ''))
-    .filter(Number.isFinite)
-    .sort((a, b) => a - b)
-    .map((time) => new Date(time).toISOString());
+  const [startedAt] = inOrder([draft.startedAt ?? turns[0]?.at, kept?.startedAt]);
+  const endedAt = inOrder([startedAt, draft.endedAt, kept?.endedAt, turns.at(-1)?.at]).at(-1);
   const opening = turns.find((turn) => turn.role === 'user') ?? turns[0];
   const firstPlaced = stored && (!placement.known || stored.projects.includes(placement.key));
   const record = {
@@ -136,9 +132,9 @@ function buildRecord(
     title: oneLine(title || (opening?.text.slice(0, 2000) ?? ''), 120) || 'Untitled',
     cwd: draft.cwd ?? kept?.cwd,
     branch: draft.branch ?? kept?.branch,
-    startedAt: times[0],
-    endedAt: times.at(-1),
-    date: times.at(-1) ?? stored?.date ?? new Date(now).toISOString(),
+    startedAt,
+    endedAt,
+    date: endedAt ?? stored?.date ?? new Date(now).toISOString(),
     projects: firstPlaced ? stored.projects : [placement.key, ...(stored?.projects ?? [])],
     projectName: firstPlaced ? stored.projectName : placement.name,
     agentWritten: draft.agentWritten,
@@ -150,4 +146,13 @@ function buildRecord(
     turns,
   };
   return { ...record, gist: extractGist(record), annotation: stored?.annotation };
+}
+
+/** The valid times, in UTC. */
+function inOrder(times: (string | undefined)[]): string[] {
+  return times
+    .map((time) => Date.parse(time ?? ''))
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b)
+    .map((time) => new Date(time).toISOString());
 }
