@@ -185,7 +185,7 @@ export class Archive {
     const gate = new Gate(this.#store.options);
     return (id) => {
       const record = this.#store.files.read(id);
-      return record && gate.withoutExcludedFiles(record);
+      return record && gate.onTheWayOut(record);
     };
   }
 }

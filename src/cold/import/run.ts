@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { errorCode, InputError } from '../../base/errors';
+import { describeCause, errorCode, InputError } from '../../base/errors';
 import { withLock } from '../../base/lock';
 import { findStores, listSources, listStoreSources, type Store as AgentStore } from '../importers';
 import { rememberWorktrees } from '../store/projects';
@@ -80,7 +80,11 @@ async function readSources(
   try {
     for (const [done, change] of changed.entries()) {
       request.onProgress?.({ done, total: changed.length, imported: intake.result.imported });
-      await ledger.note(change, await intake.takeSource(change));
+      const reading = await intake.takeSource(change).catch((error: unknown) => {
+        if (!errorCode(error) || request.signal?.aborted) throw error;
+        throw new Error(`Could not store ${change.path} in ${store.folder}: ${describeCause(error)}. What was stored before is safe.`);
+      });
+      await ledger.note(change, reading);
     }
     request.onProgress?.({ done: changed.length, total: changed.length, imported: intake.result.imported });
   } catch (error) {

@@ -58,7 +58,7 @@ export async function exportArchive(store: Store, path: string): Promise<number>
       for (const id of ids) {
         const record = store.files.read(id);
         if (!record) continue;
-        await file.writeFile(`${JSON.stringify(gate.withoutExcludedFiles(record))}\n`);
+        await file.writeFile(`${JSON.stringify(gate.onTheWayOut(record))}\n`);
         count++;
       }
       await file.write(header(count), 0);

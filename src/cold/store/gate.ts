@@ -2,8 +2,10 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import { findProject } from '../../base/project';
 import { builtInExclusion, Exclusions, namesExcludedFile } from '../../text/exclusions';
 import { redact, redactDeep } from '../../text/redaction';
+import { extractGist } from '../gist';
 import type { Turn } from '../session';
 import type { RecordDraft } from '../types';
+import type { StoredRecord } from './record';
 import type { ArchiveOptions } from './store';
 
 /** Commands whose line holds the content of the file that they write. */
@@ -31,8 +33,14 @@ export class Gate {
     };
   }
 
-  /** Also for stored records on their way out, since a file may have been excluded after they were stored. */
-  withoutExcludedFiles<Draft extends Pick<RecordDraft, 'cwd' | 'files' | 'turns'>>(draft: Draft): Draft {
+  /** A file may have been excluded after the record was stored. */
+  onTheWayOut(record: StoredRecord): StoredRecord {
+    const allowed = this.withoutExcludedFiles(record);
+    const isWhole = allowed.turns.length === record.turns.length && allowed.files.length === record.files.length;
+    return isWhole ? allowed : { ...allowed, gist: extractGist(allowed) };
+  }
+
+  private withoutExcludedFiles<Draft extends RecordDraft>(draft: Draft): Draft {
     const cwd = draft.cwd && isAbsolute(draft.cwd) ? draft.cwd : this.options.project.root;
     const exclusions = this.exclusionsAt(cwd);
     const isExcluded = (path: string): boolean => {

@@ -26,7 +26,9 @@ export function isOfProject(key: string, project: Project): boolean {
 
 /** The project of the folder where a session ran. */
 export function placeDraft(store: Store, draft: SessionDraft): Placement {
-  const { cwd } = draft;
+  const { project } = store.options;
+  const isKeptHere = project.gitDir !== undefined && isOfProject(dirname(draft.source), project);
+  const cwd = draft.cwd ?? (isKeptHere ? project.root : undefined);
   if (!cwd || !isAbsolute(cwd))
     return { key: cwd ?? '', name: cwd?.split(/[\\/]/).at(-1) ?? '', known: false };
   const found = findProject(cwd);
@@ -36,7 +38,6 @@ export function placeDraft(store: Store, draft: SessionDraft): Placement {
     const remembered = worktrees[digest(folder)];
     if (remembered) return { ...remembered, known: true };
   }
-  const { project } = store.options;
   const isHere = isOfProject(found.key, project) || ranOnBranchOf(project, draft, cwd);
   const { key, name } = isHere ? project : found;
   return { key, name, known: isHere };
