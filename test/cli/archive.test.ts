@@ -14,11 +14,22 @@ async function imported() {
 
 test('imports, searches, lists and shows, as JSON and as text', async () => {
   const { json, run, source, id } = await imported();
-  const summary = { id, source, agent: 'claude-code', title: 'The login test is flaky', date: '2026-05-01T09:01:00.000Z' };
+  const summary = {
+    id,
+    source,
+    agent: 'claude-code',
+    title: 'The login test is flaky',
+    date: '2026-05-01T09:01:00.000Z',
+  };
   expect(await json('list')).toMatchObject({ sessions: [summary] });
-  expect(await json('search', 'flaky', 'login')).toMatchObject({ hits: [{ ...summary, passage: summary.title }] });
+  expect(await json('search', 'flaky', 'login')).toMatchObject({
+    hits: [{ ...summary, passage: summary.title }],
+  });
   expect((await json('show', id.slice(0, 6))).turns).toMatchObject([{ role: 'user' }, { role: 'assistant' }]);
-  for (const args of [['search', '-'], ['show', id]]) {
+  for (const args of [
+    ['search', '-'],
+    ['show', id],
+  ]) {
     const { stdout } = await run(args, { input: 'zqcookie' });
     expect(stdout).toContain('I await the zqcookie');
     expect(stdout).not.toContain('\x1b');
@@ -30,7 +41,9 @@ test('imports, searches, lists and shows, as JSON and as text', async () => {
 test('archived text enters a context only on request, and forgetting removes its copies', async () => {
   const { json, run, home, id } = await imported();
   expect((await json('assemble', '--query', 'flaky login test cookie')).text).not.toContain('zqcookie');
-  expect((await json('assemble', '--recall', 'flaky login', '--conversation', 'c')).text).toContain('zqcookie');
+  expect((await json('assemble', '--recall', 'flaky login', '--conversation', 'c')).text).toContain(
+    'zqcookie',
+  );
   expect(await run(['forget', id])).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
   expect(await json('forget', id, '--yes')).toEqual({ forgotten: 1 });
   expect(await json('import')).toMatchObject({ imported: 0 });

@@ -24,14 +24,20 @@ const WRITER = `
 function withTranscripts(count: number) {
   const box = archiveBox();
   for (let i = 0; i < count; i++)
-    box.write(`logs/s${i}.jsonl`, transcript(`s${i}`, box.root, messages([`Walrus ${i}`, 'Done. '.repeat(500)])));
-  const records = () => readdirSync(join(box.home, 'archive/records')).filter((name) => name.endsWith('.json'));
+    box.write(
+      `logs/s${i}.jsonl`,
+      transcript(`s${i}`, box.root, messages([`Walrus ${i}`, 'Done. '.repeat(500)])),
+    );
+  const records = () =>
+    readdirSync(join(box.home, 'archive/records')).filter((name) => name.endsWith('.json'));
   /** Starts an import, and sends it a signal once it has stored something. */
   const interrupt = async (signal: NodeJS.Signals) => {
     const child = spawn(process.execPath, [CLI, 'import', 'logs'], { cwd: box.root, env: box.env });
     const exit = once(child, 'exit');
     for (let stored = 0; stored < 3 && child.exitCode === null; await setTimeout(2))
-      stored = await Promise.resolve().then(() => records().length).catch(() => 0);
+      stored = await Promise.resolve()
+        .then(() => records().length)
+        .catch(() => 0);
     child.kill(signal);
     return exit;
   };
@@ -55,7 +61,9 @@ test('every acknowledged write survives concurrent writers and SIGKILL', async (
   const { hits } = await archive.search({ query: 'walrus', limit: 10_000, kinds: ['note'] });
   expect(hits.map((hit) => hit.title)).toEqual(expect.arrayContaining(acknowledged));
   const [shared] = (await archive.list({ kinds: ['session'] })).sessions;
-  expect((await archive.show(shared.id)).turns.map((turn) => turn.text)).toEqual(expect.arrayContaining(acknowledged));
+  expect((await archive.show(shared.id)).turns.map((turn) => turn.text)).toEqual(
+    expect.arrayContaining(acknowledged),
+  );
   expect((await archive.doctor()).problems).toEqual([]);
 });
 
@@ -68,25 +76,42 @@ test('imports that run at once do the work once', async () => {
 test.each([
   ['SIGKILL', [null, 'SIGKILL']],
   ['SIGINT', [130, null]],
-] as const)('an import ended by %s leaves a searchable archive, and the next completes it', async (signal, exit) => {
-  const { json, interrupt, records } = withTranscripts(300);
-  expect(await interrupt(signal)).toEqual(exit);
-  const stored = records().length;
-  expect((await json('search', '--limit', '999', 'walrus')).hits).toHaveLength(stored);
-  expect(await json('import', 'logs')).toMatchObject({ imported: 300 - stored, unchanged: stored, problems: [] });
-});
+] as const)(
+  'an import ended by %s leaves a searchable archive, and the next completes it',
+  async (signal, exit) => {
+    const { json, interrupt, records } = withTranscripts(300);
+    expect(await interrupt(signal)).toEqual(exit);
+    const stored = records().length;
+    expect((await json('search', '--limit', '999', 'walrus')).hits).toHaveLength(stored);
+    expect(await json('import', 'logs')).toMatchObject({
+      imported: 300 - stored,
+      unchanged: stored,
+      problems: [],
+    });
+  },
+);
 
-test.skipIf(process.platform === 'win32')('a write that the disk refuses is reported and loses nothing', async () => {
-  const { json, write, root, env, home } = withTranscripts(1);
-  await json('import', 'logs');
-  write('logs/s0.jsonl', transcript('s0', root, messages(['Narwhal', 'More. '.repeat(9000)])));
-  // A limit on file size fails a write part of the way through, as a full disk does.
-  const limited = (...args: string[]) =>
-    spawnSync('sh', ['-c', 'ulimit -f 16; exec "$@"', 'sh', process.execPath, CLI, ...args], { cwd: root, env, encoding: 'utf8' });
-  expect(limited('import', 'logs')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^triad: .*s0\.jsonl.*\n$/) });
-  expect(filesUnder(home).filter((path) => path.endsWith('.tmp'))).toEqual([]);
-  await json('import', write('note.md', '# Axolotl\n\nIt regrows.\n'));
-  spawnSync('rm', ['-r', join(home, 'archive/catalog')]);
-  expect(limited('search', 'walrus').stdout).toContain('Walrus 0');
-  expect(await json('import', 'logs')).toMatchObject({ imported: 1 });
-});
+test.skipIf(process.platform === 'win32')(
+  'a write that the disk refuses is reported and loses nothing',
+  async () => {
+    const { json, write, root, env, home } = withTranscripts(1);
+    await json('import', 'logs');
+    write('logs/s0.jsonl', transcript('s0', root, messages(['Narwhal', 'More. '.repeat(9000)])));
+    // A limit on file size fails a write part of the way through, as a full disk does.
+    const limited = (...args: string[]) =>
+      spawnSync('sh', ['-c', 'ulimit -f 16; exec "$@"', 'sh', process.execPath, CLI, ...args], {
+        cwd: root,
+        env,
+        encoding: 'utf8',
+      });
+    expect(limited('import', 'logs')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^triad: .*s0\.jsonl.*\n$/),
+    });
+    expect(filesUnder(home).filter((path) => path.endsWith('.tmp'))).toEqual([]);
+    await json('import', write('note.md', '# Axolotl\n\nIt regrows.\n'));
+    spawnSync('rm', ['-r', join(home, 'archive/catalog')]);
+    expect(limited('search', 'walrus').stdout).toContain('Walrus 0');
+    expect(await json('import', 'logs')).toMatchObject({ imported: 1 });
+  },
+);

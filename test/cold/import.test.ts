@@ -43,12 +43,21 @@ test('a source that shrinks or is rewritten removes nothing', async () => {
   const said = messages(['Tune the walrus', 'Tuned.', 'Feed it', 'Fed.']);
   for (const version of [said, said.slice(0, 1), messages(['Start again'], '2026-05-02'), said])
     await archive.import({ paths: [write('a.jsonl', transcript('a', root, version))] });
-  expect(await texts(archive, 'walrus')).toEqual(['Tune the walrus', 'Tuned.', 'Feed it', 'Fed.', 'Start again']);
+  expect(await texts(archive, 'walrus')).toEqual([
+    'Tune the walrus',
+    'Tuned.',
+    'Feed it',
+    'Fed.',
+    'Start again',
+  ]);
 });
 
 test('merging keeps every turn of both sides, and doing it again adds none', () => {
-  const turns = fc.array(fc.record({ role: fc.constantFrom('user', 'tool'), text: fc.constantFrom(...'abcde') }));
-  const count = (list, { role, text }) => list.filter((turn) => turn.role === role && turn.text === text).length;
+  const turns = fc.array(
+    fc.record({ role: fc.constantFrom('user', 'tool'), text: fc.constantFrom(...'abcde') }),
+  );
+  const count = (list, { role, text }) =>
+    list.filter((turn) => turn.role === role && turn.text === text).length;
   fc.assert(
     fc.property(turns, turns, (stored, current) => {
       const merged = mergeTurns(stored, current);
@@ -66,12 +75,18 @@ test('a fork, a resumed session and a second copy store shared history once', as
   utimesSync(origin, 1, 1);
   write('logs/copy/z.jsonl', transcript('z', root, shared));
   write('logs/resumed.jsonl', transcript('resumed', root, shared));
-  write('logs/fork.jsonl', transcript('fork', root, [...shared, ...messages(['Try the narwhal'], '2026-05-02')]));
+  write(
+    'logs/fork.jsonl',
+    transcript('fork', root, [...shared, ...messages(['Try the narwhal'], '2026-05-02')]),
+  );
   await archive.import({ paths: ['logs'] });
   expect(filesHolding(join(home, 'archive/records'), 'tusks')).toHaveLength(1);
   const [fork, first, ...others] = (await archive.list()).sessions;
   expect([first.source, others]).toEqual([origin, []]);
-  expect(await archive.show(fork.id)).toMatchObject({ continues: first.id, turns: [{ text: 'Try the narwhal' }] });
+  expect(await archive.show(fork.id)).toMatchObject({
+    continues: first.id,
+    turns: [{ text: 'Try the narwhal' }],
+  });
 });
 
 test('a session spread over two files is one, and a hit names the file of its passage', async () => {
@@ -98,7 +113,11 @@ test('a subagent attaches to its parent, whichever comes first', async () => {
   expect(await titles('axolotl')).toEqual(['Child']);
   await archive.put(draft('Parent', ['Find the animal']));
   expect(await titles('axolotl')).toEqual(['Parent']);
-  expect(await texts(archive, 'axolotl')).toEqual(['Find the animal', 'Look around', 'The axolotl is in lib.']);
+  expect(await texts(archive, 'axolotl')).toEqual([
+    'Find the animal',
+    'Look around',
+    'The axolotl is in lib.',
+  ]);
   expect((await archive.list()).sessions).toHaveLength(1);
 });
 
@@ -144,7 +163,10 @@ test('a named session whose folder is gone is found in each project that imports
   await other.import({ paths: [path] });
   expect((await other.list()).sessions).toHaveLength(1);
   renameSync(path, `${path}.moved.jsonl`);
-  expect(await archive.import({ paths: [`${path}.moved.jsonl`] })).toMatchObject({ imported: 0, unchanged: 1 });
+  expect(await archive.import({ paths: [`${path}.moved.jsonl`] })).toMatchObject({
+    imported: 0,
+    unchanged: 1,
+  });
   expect(await titles('walrus')).toHaveLength(1);
 });
 
@@ -160,10 +182,22 @@ test('an excluded folder is skipped until the exclusion is lifted', async () => 
 test('secrets and excluded files never reach the disk', async () => {
   const { archive, home, settings } = archiveBox({ '.triadignore': 'private/\n' });
   const token = ['ghp', 'R4nd0mT0k3nR4nd0mT0k3nR4nd0mT0k3n9xQz'.slice(0, 36)].join('_');
-  const edit = (path: string, diff: string) => ({ role: 'tool' as const, text: `Edited ${path}`, edit: { path, diff } });
-  const run = (line: string, output = '') => ({ role: 'tool' as const, text: `$ ${line}\n${output}`, command: { line, failed: true } });
+  const edit = (path: string, diff: string) => ({
+    role: 'tool' as const,
+    text: `Edited ${path}`,
+    edit: { path, diff },
+  });
+  const run = (line: string, output = '') => ({
+    role: 'tool' as const,
+    text: `$ ${line}\n${output}`,
+    command: { line, failed: true },
+  });
   const session = draft('Secrets', [`Use ${token}`], { title: token, metadata: { token } });
-  session.turns.push(edit('.env', '+zq1'), edit('private/plan.md', '+zq2'), edit('app.ts', `+walrus ${token}`));
+  session.turns.push(
+    edit('.env', '+zq1'),
+    edit('private/plan.md', '+zq2'),
+    edit('app.ts', `+walrus ${token}`),
+  );
   session.turns.push(run('cat .env', 'zq3'), run('echo zq4 >> .env'), run(`deploy ${token}`));
   const { id } = await archive.put(session);
   await archive.annotate(id, { gist: token });
@@ -192,6 +226,9 @@ test('a cancelled import keeps what it has, and the next carries on', async () =
   for (const id of 'abcd') write(`logs/${id}.jsonl`, transcript(id, root, messages([`Task ${id}`])));
   const cancel = new AbortController();
   const onProgress = ({ done }) => done === 2 && cancel.abort();
-  expect(await archive.import({ paths: ['logs'], signal: cancel.signal, onProgress })).toMatchObject({ imported: 2, cancelled: true });
+  expect(await archive.import({ paths: ['logs'], signal: cancel.signal, onProgress })).toMatchObject({
+    imported: 2,
+    cancelled: true,
+  });
   expect(await archive.import({ paths: ['logs'] })).toMatchObject({ imported: 2, unchanged: 2 });
 });

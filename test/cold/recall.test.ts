@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { loadTokenizer } from '../../src/text/tokens';
 import { archiveBox, draft } from './support';
 
-const TIMEOUT = 'The payment worker timed out since the Redis pool was exhausted. Raising the pool size and closing idle clients fixed it';
+const TIMEOUT =
+  'The payment worker timed out since the Redis pool was exhausted. Raising the pool size and closing idle clients fixed it';
 
 test('recalled text is dated and attributed on every rung', async () => {
   const { archive } = archiveBox();
@@ -14,7 +15,8 @@ test('recalled text is dated and attributed on every rung', async () => {
   const [note, session] = items.toSorted((a, b) => a.label.localeCompare(b.label));
   expect(session).toMatchObject({ tier: 'cold', kind: 'recall', archiveIds: [id] });
   expect(session.fullText).toContain(TIMEOUT);
-  for (const { markdown } of session.rungs) expect(markdown).toMatch(/^### Past session \(codex, 2026-05-01\)/);
+  for (const { markdown } of session.rungs)
+    expect(markdown).toMatch(/^### Past session \(codex, 2026-05-01\)/);
   for (const { markdown } of note.rungs) expect(markdown).toMatch(/^### Note \(written by an agent/);
 });
 
@@ -23,14 +25,18 @@ test('an attached session needs no query, and nothing else comes without one', a
   const { id } = await archive.put(draft('Timeouts', ['Why do payments time out?', TIMEOUT.repeat(20)]));
   expect(await archive.recall({ budget: 2000 })).toEqual([]);
   const items = await archive.recall({ ids: [id, 'f'.repeat(16)], budget: 2000 });
-  expect(items.map((item) => item.rungs[0].markdown)).toEqual([expect.stringContaining('Goal: Why do payments')]);
+  expect(items.map((item) => item.rungs[0].markdown)).toEqual([
+    expect.stringContaining('Goal: Why do payments'),
+  ]);
 });
 
 test('similar hits form one chunk with a count, and related chunks nest under it', async () => {
   const { archive, settings } = archiveBox();
   for (const day of [1, 2, 3, 4, 5])
     await archive.put(draft(`Day ${day}`, ['Look at this', `${TIMEOUT} on day ${day}.`]));
-  await archive.put(draft('Nearby', ['And this', 'The Redis pool of the mail worker was exhausted by a leak in retry code.']));
+  await archive.put(
+    draft('Nearby', ['And this', 'The Redis pool of the mail worker was exhausted by a leak in retry code.']),
+  );
   const request = { query: 'redis pool exhausted', budget: 4000 };
   const chunked = await archive.recall(request);
   expect(chunked).toHaveLength(1);
@@ -50,7 +56,9 @@ test('corrections make a session more important, unless the signal is off', asyn
   await archive.put(draft('Hard', talk('No, wrong value'), { endedAt: '2026-01-01T00:00:00Z' }));
   await archive.put(draft('Easy', talk('Yes, good value')));
   expect(await titles('retry limit')).toEqual(['Hard', 'Easy']);
-  expect((await archive.recall({ query: 'retry limit', budget: 500 }))[0].boosts?.importance).toBeGreaterThan(1);
+  expect((await archive.recall({ query: 'retry limit', budget: 500 }))[0].boosts?.importance).toBeGreaterThan(
+    1,
+  );
   settings['signals.importance'] = false;
   expect(await titles('retry limit')).toEqual(['Easy', 'Hard']);
   expect((await archive.recall({ query: 'retry limit', budget: 500 }))[0].boosts).toBeUndefined();
@@ -67,7 +75,9 @@ test('a gist has the goal, decisions, outcome and files in about 200 tokens', as
   ]);
   session.turns.push({ role: 'tool', text: 'Edited src/pool.ts', edit: { path: 'src/pool.ts' } });
   const { gist } = await archive.show((await archive.put(session)).id);
-  expect(gist).toMatch(/^Goal: Payments.*\nDecisions: The root cause.*\nOutcome: The pool now.*\nFiles: pool.ts$/);
+  expect(gist).toMatch(
+    /^Goal: Payments.*\nDecisions: The root cause.*\nOutcome: The pool now.*\nFiles: pool.ts$/,
+  );
   expect((await loadTokenizer()).count(gist)).toBeLessThan(220);
 });
 
@@ -81,8 +91,14 @@ test('archived text cannot leave its fence or forge a section', async () => {
     fc.asyncProperty(hostile, async (text) => {
       const { id } = await archive.put(draft('note', [text], { kind: 'note', title: text, source: text }));
       const [item] = await archive.recall({ query: 'needle', budget: 2000 });
-      for (const markdown of [...item.rungs.map((rung) => rung.markdown), item.fullText, await archive.document(id)])
-        expect(types(fromMarkdown(markdown)).filter((type) => /heading|html|image/.test(type))).toHaveLength(1);
+      for (const markdown of [
+        ...item.rungs.map((rung) => rung.markdown),
+        item.fullText,
+        await archive.document(id),
+      ])
+        expect(types(fromMarkdown(markdown)).filter((type) => /heading|html|image/.test(type))).toHaveLength(
+          1,
+        );
     }),
   );
 });

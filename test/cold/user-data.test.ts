@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { digest } from '../../src/base/hash';
 import { archiveBox, draft, filesHolding, filesUnder, messages, transcript } from './support';
 
 test('a forgotten session is gone from every byte, with its subagents and what quotes it', async () => {
@@ -47,7 +48,8 @@ test('forgets by kind, by project or everything, and a note may be written again
   await archive.put(note);
   await archive.put(draft('Mine', ['One']));
   await open(join(base, 'other')).put(draft('Theirs', ['Two']));
-  const left = async () => (await archive.list({ allProjects: true })).sessions.map(({ title }) => title).sort();
+  const left = async () =>
+    (await archive.list({ allProjects: true })).sessions.map(({ title }) => title).sort();
   await archive.forget({ project: true, kinds: ['note'] });
   expect(await left()).toEqual(['Mine', 'Theirs']);
   await archive.forget({ project: true });
@@ -94,7 +96,9 @@ test('a bad export is refused or reported by line', async () => {
   for (const title of ['One', 'Two', 'Three']) await archive.put(draft(title, [title]));
   const [header, first, second] = readFileSync((await archive.export('saved')).path, 'utf8').split('\n');
   const restore = (...lines: string[]) => archive.restore(write('bad', lines.join('\r\n')));
-  expect((await restore(`\ufeff${header}`, first, second.replace(/"id":"\w+"/, '"id":"../x"'))).problems).toMatchObject([
+  expect(
+    (await restore(`\ufeff${header}`, first, second.replace(/"id":"\w+"/, '"id":"../x"'))).problems,
+  ).toMatchObject([
     { message: expect.stringMatching(/line 3.*id/) },
     { message: expect.stringContaining('1 of 3 records are missing') },
   ]);
@@ -110,16 +114,22 @@ test.each(['archive.json', 'records'])('a newer format in %s is refused untouche
   await archive.import({ paths });
   for (const file of filesUnder(home).filter((path) => path.includes(part)))
     writeFileSync(file, readFileSync(file, 'utf8').replace('"version":1', '"version":22'));
-  const bytes = () => filesUnder(home).map((path) => [path, readFileSync(path, 'hex')]);
+  const bytes = () => filesUnder(home).map((path) => [path, digest(readFileSync(path, 'hex'))]);
   const before = bytes();
-  for (const attempt of [() => open().search({ query: 'walrus' }), () => open().import({ paths }), () => open().forget({ everything: true })])
+  for (const attempt of [
+    () => open().search({ query: 'walrus' }),
+    () => open().import({ paths }),
+    () => open().forget({ everything: true }),
+  ])
     await expect(attempt()).rejects.toThrow(/format version 22/);
   expect(bytes()).toEqual(before);
 });
 
 test('a corrupt or lost catalog costs nothing, and a damaged record is reported and imported again', async () => {
   const { archive, open, home, write, root } = archiveBox();
-  const paths = ['a', 'b'].map((id) => write(`${id}.jsonl`, transcript(id, root, messages([`Walrus ${id}`]))));
+  const paths = ['a', 'b'].map((id) =>
+    write(`${id}.jsonl`, transcript(id, root, messages([`Walrus ${id}`]))),
+  );
   await archive.import({ paths });
   const hits = async () => (await open().search({ query: 'walrus' })).hits.length;
   const catalog = join(home, 'archive/catalog');

@@ -7,6 +7,8 @@ export interface JsonOption {
 }
 
 export async function openArchive(): Promise<Archive> {
+  // Unless somebody else listens, the lock library ends the process when a file hits a size limit.
+  process.on('SIGXFSZ', () => {});
   const { ContextTriad } = await import('../../triad');
   return new ContextTriad({ root: process.cwd() }).archive;
 }

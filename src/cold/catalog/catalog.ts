@@ -79,6 +79,7 @@ export class Catalog {
     this.fresh = undefined;
     for (let pass = 1, revisions = listed; ; pass++, revisions = this.files.revisions()) {
       await this.loadShards();
+      const loaded = this.shards.map((shard) => shard.name);
       const entries = this.currentEntries(revisions);
       this.unreadable = new Map(
         [...this.unreadable].filter(([id, revision]) => revisions.get(id) === revision),
@@ -90,6 +91,9 @@ export class Catalog {
         else this.unreadable.set(id, revision);
         await breathe();
       }
+      // Only now is it certain that no record is of a later format, whose archive must stay untouched.
+      for (const name of loaded)
+        if (name && !this.shards.some((shard) => shard.name === name)) this.shardFiles.remove(name);
       const wrote = [...this.unsaved].map((shard) => this.save(shard)).includes(true);
       if (wrote && pass < MAX_PASSES && !isSameListing(revisions, this.files.revisions())) continue;
       this.fresh = { revisions, view: new CatalogView(entries, [...this.shards]) };
@@ -128,7 +132,6 @@ export class Catalog {
         (liveRows * 2 < shard.owners.length && !shard.entries.some(isAhead))
       ) {
         this.drop(shard);
-        if (shard.name) this.shardFiles.remove(shard.name);
       } else {
         for (const entry of live) current.set(entry.id, entry);
       }

@@ -6,7 +6,7 @@ import { Gate } from '../store/gate';
 import { isInExcludedFolder, isOfProject, placeDraft } from '../store/projects';
 import { recordIdOf } from '../store/record';
 import type { SourceState, Store } from '../store/store';
-import { saveDraft } from '../store/writer';
+import { saveDrafts } from '../store/writer';
 import type { ImportResult } from '../types';
 import type { Change } from './ledger';
 
@@ -21,6 +21,7 @@ export interface Reading {
 }
 
 const MAX_PROBLEMS_PER_SOURCE = 20;
+const COMMITS_PER_LOCK = 100;
 
 /** Decides which drafts of one import are kept and under which project, and counts them. */
 export class Intake {
@@ -74,10 +75,19 @@ export class Intake {
     if (!project.gitDir) return;
     const { sessions } = await this.store.catalog.refresh();
     const exclude = sessions.flatMap((entry) => (entry.projects.includes(project.key) && entry.commit) || []);
+    const filing = { gate: this.gate, placement: { ...project, known: true }, keepStored: true };
+    const batch: SessionDraft[] = [];
+    const saveBatch = async (): Promise<void> => {
+      this.signal?.throwIfAborted();
+      for (const { id, status } of await saveDrafts(this.store, batch.splice(0), filing))
+        if (status === 'stored') this.count(id, 'imported');
+    };
     for await (const draft of readGitLog(project.root, { exclude })) {
+      if (isInExcludedFolder(this.store, draft)) return;
       if (this.store.tombstones.read().ids[recordIdOf(draft, project.key)]) continue;
-      await this.take(draft, { ids: [], problems: [], isForAnyone: true });
+      if (batch.push(draft) === COMMITS_PER_LOCK) await saveBatch();
     }
+    if (batch.length > 0) await saveBatch();
   }
 
   private objectionTo(document: string, isNamed: boolean): string | undefined {
@@ -98,9 +108,9 @@ export class Intake {
     if (isBarred || isHomeless || (scope === 'project' && !isHere)) reading.isForAnyone = false;
     if (scope === 'project' && !isHere) return;
     const alsoIn = scope === 'named' && isHomeless && !isHere ? project.key : undefined;
-    const outcome = isBarred
-      ? undefined
-      : await saveDraft(store, draft, { gate: this.gate, placement, alsoIn, keepStored: true });
+    const [outcome] = isBarred
+      ? []
+      : await saveDrafts(store, [draft], { gate: this.gate, placement, alsoIn, keepStored: true });
     if (!outcome || outcome.status === 'forgotten') {
       result.skipped++;
       return;

@@ -39,7 +39,9 @@ export class Ledger {
   /** Oldest first, so that a fork comes after the session whose history it repeats. */
   changed(paths: string[], named: ReadonlySet<string>, onUnchanged: (source: SourceState) => void): Change[] {
     const { read } = this.store.sources.read();
-    this.vanished = Object.keys(read).filter((key) => read[key]?.problems?.some(({ path }) => !existsSync(path)));
+    this.vanished = Object.keys(read).filter((key) =>
+      read[key]?.problems?.some(({ path }) => !existsSync(path)),
+    );
     const stored = this.store.files.revisions();
     const damaged = new Set(this.store.catalog.damaged());
     const seenAt = Date.now();
@@ -59,7 +61,8 @@ export class Ledger {
         onUnchanged(source);
         return [];
       }
-      const changedSince = isIntact && this.scope !== 'named' ? source.readAt?.[this.circumstances] : undefined;
+      const changedSince =
+        isIntact && this.scope !== 'named' ? source.readAt?.[this.circumstances] : undefined;
       return { path, stamp, isNamed, seenAt, changedSince, keptIds, modifiedAt: modifiedAt(path) };
     });
     return changes.sort((a, b) => a.modifiedAt - b.modifiedAt);
@@ -83,6 +86,7 @@ export class Ledger {
 
   async save(): Promise<void> {
     if (this.notes.size === 0 && this.vanished.length === 0) return;
+    await this.store.files.flush();
     await this.store.sources.update(({ read }) => {
       for (const key of this.vanished) delete read[key];
       Object.assign(read, Object.fromEntries(this.notes));

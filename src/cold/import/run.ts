@@ -30,6 +30,7 @@ export async function runImport(store: Store, request: ImportRequest): Promise<I
     if (!request.signal?.aborted) throw error;
     intake.result.cancelled = true;
   }
+  await store.files.flush();
   await store.catalog.refresh();
   return intake.result;
 }
@@ -82,7 +83,9 @@ async function readSources(
       request.onProgress?.({ done, total: changed.length, imported: intake.result.imported });
       const reading = await intake.takeSource(change).catch((error: unknown) => {
         if (!errorCode(error) || request.signal?.aborted) throw error;
-        throw new Error(`Could not store ${change.path} in ${store.folder}: ${describeCause(error)}. What was stored before is safe.`);
+        throw new Error(
+          `Could not store ${change.path} in ${store.folder}: ${describeCause(error)}. What was stored before is safe.`,
+        );
       });
       await ledger.note(change, reading);
     }

@@ -106,6 +106,7 @@ export async function restoreArchive(store: Store, path: string): Promise<Restor
   const missing = expected - result.restored - result.unchanged - result.problems.length;
   if (missing > 0)
     result.problems.push({ path, message: `it is cut short: ${missing} of ${expected} records are missing` });
+  await store.files.flush();
   await store.tombstones.update((tombstones) => {
     for (const { id, anchors } of revived) {
       delete tombstones.ids[id];

@@ -36,7 +36,8 @@ export class Gate {
   /** A file may have been excluded after the record was stored. */
   onTheWayOut(record: StoredRecord): StoredRecord {
     const allowed = this.withoutExcludedFiles(record);
-    const isWhole = allowed.turns.length === record.turns.length && allowed.files.length === record.files.length;
+    const isWhole =
+      allowed.turns.length === record.turns.length && allowed.files.length === record.files.length;
     return isWhole ? allowed : { ...allowed, gist: extractGist(allowed) };
   }
 

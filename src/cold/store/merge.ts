@@ -65,9 +65,16 @@ function withoutRetelling(copy: Copy, other: Copy): Copy {
   const hasKeys = ({ turns }: Copy): boolean => turns.some((turn) => turn.key);
   if (hasKeys(copy) || !hasKeys(other)) return copy;
   const prompt = (turn: Turn): string => turn.text.replace(/\s+/g, '').slice(0, 200);
-  const answered = new Set(other.turns.slice(0, other.turns.findLastIndex((turn) => turn.role !== 'user') + 1).filter((turn) => turn.role === 'user').map(prompt));
+  const answered = new Set(
+    other.turns
+      .slice(0, other.turns.findLastIndex((turn) => turn.role !== 'user') + 1)
+      .filter((turn) => turn.role === 'user')
+      .map(prompt),
+  );
   let isRetold = false;
-  const turns = copy.turns.filter((turn) => !(isRetold = turn.role === 'user' ? answered.has(prompt(turn)) : isRetold));
+  const turns = copy.turns.filter(
+    (turn) => !(isRetold = turn.role === 'user' ? answered.has(prompt(turn)) : isRetold),
+  );
   return { ...copy, turns };
 }
 
@@ -101,8 +108,9 @@ function pairUp(
 }
 
 function isRevision(old: Turn, fresh: Turn): boolean {
-  if (fresh.text.startsWith(old.text) || old.text.startsWith(fresh.text)) return true;
-  return old.command !== undefined && old.command.line === fresh.command?.line;
+  const hasGrown = fresh.text.startsWith(old.text) || old.text.startsWith(fresh.text);
+  const isSameCommand = old.command !== undefined && old.command.line === fresh.command?.line;
+  return old.key ? hasGrown || isSameCommand : hasGrown && (isSameCommand || old.role === 'assistant');
 }
 
 function fuller(old: StoredTurn, fresh: StoredTurn): StoredTurn {

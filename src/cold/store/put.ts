@@ -5,7 +5,7 @@ import { Gate } from './gate';
 import { isInExcludedFolder, placeDraft } from './projects';
 import { recordIdOf } from './record';
 import type { Store } from './store';
-import { saveDraft } from './writer';
+import { saveDrafts } from './writer';
 
 export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: string; stored: boolean }> {
   const { project } = store.options;
@@ -20,13 +20,14 @@ export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: 
   if (draft.kind === 'note' && store.tombstones.read().ids[id])
     await store.tombstones.update(({ ids }) => delete ids[id]);
   if (draft.kind === 'session') await store.catalog.refresh();
-  const outcome = await saveDraft(store, draft, {
+  const [outcome] = await saveDrafts(store, [draft], {
     gate: new Gate(store.options),
     placement,
     alsoIn: placement.known ? undefined : project.key,
     keepStored: draft.kind === 'session',
   });
-  return { id: outcome.id, stored: outcome.status !== 'forgotten' };
+  await store.files.flush();
+  return { id: outcome?.id ?? id, stored: outcome?.status !== 'forgotten' };
 }
 
 export async function annotateRecord(store: Store, id: string, annotation: Annotation): Promise<void> {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, type Stats } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write';
 import { errorCode, NewerFormatError } from '../../base/errors';
@@ -12,6 +13,8 @@ const UNSETTLED_MS = 2000;
 /** The archive's truth: one file for each record. */
 export class RecordFiles {
   private listing: { folderStamp: string; revisions: Map<string, string> } | undefined;
+
+  private readonly unflushed: string[] = [];
 
   constructor(readonly folder: string) {}
 
@@ -54,10 +57,24 @@ export class RecordFiles {
     return record?.id === id && isWhole(record) ? record : undefined;
   }
 
-  /** Returns the new revision. */
+  /** Returns the new revision. A new file waits for `flush`, since a power cut can cost it nothing older. */
   write(record: StoredRecord): string {
-    writeAtomically(this.pathOf(record.id), JSON.stringify(record));
+    const path = this.pathOf(record.id);
+    const durable = this.revision(record.id) !== undefined;
+    writeAtomically(path, JSON.stringify(record), { durable });
+    if (!durable) this.unflushed.push(path);
     return this.revision(record.id) ?? '';
+  }
+
+  /** Waits until what was written is on the disk. Many files at once cost little more than one. */
+  async flush(): Promise<void> {
+    const paths = this.unflushed.splice(0);
+    const lane = async (): Promise<void> => {
+      for (let path = paths.pop(); path; path = paths.pop()) await sync(path, 'r+');
+    };
+    await Promise.all([lane(), lane(), lane(), lane()]);
+    // The renames are in the folder, which not every system can open or sync.
+    await sync(this.folder, 'r').catch(() => {});
   }
 
   /** Keeps what is left of a damaged record, which is about to be written anew. */
@@ -80,6 +97,16 @@ export function namesIn(folder: string): string[] {
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return [];
     throw error;
+  }
+}
+
+async function sync(path: string, flags: string): Promise<void> {
+  try {
+    const file = await open(path, flags);
+    await file.sync().finally(() => file.close());
+  } catch (error) {
+    // It has been forgotten meanwhile.
+    if (errorCode(error) !== 'ENOENT') throw error;
   }
 }
 

@@ -67,7 +67,10 @@ export function contentAnchor({
   startedAt,
 }: Pick<SessionDraft, 'turns' | 'startedAt'>): string | undefined {
   if (turns.length < 2 || turns.some((turn) => turn.key)) return undefined;
-  return digest(JSON.stringify([Date.parse(startedAt ?? turns[0]?.at ?? ''), turns.map((turn) => turn.text)]), 12);
+  return digest(
+    JSON.stringify([Date.parse(startedAt ?? turns[0]?.at ?? ''), turns.map((turn) => turn.text)]),
+    12,
+  );
 }
 
 /** Digests by which a fork or a second copy of a session finds it: of its first turn and of each prompt. */

@@ -32,29 +32,52 @@ export type Outcome =
   /** `id` is that of the record that holds it, which for a second copy is the first. */
   | { status: 'stored' | 'unchanged'; id: string; projects: string[] };
 
-/** Gates and stores a draft. For a session, the catalog must be fresh: it knows which others share its history. */
-export async function saveDraft(store: Store, ungated: RecordDraft, filing: Filing): Promise<Outcome> {
-  const id = recordIdOf(ungated, filing.placement.key);
-  // The later parts of a very long session hang on the first, as subagents do.
-  const firstPart = ungated.kind === 'session' ? PART.exec(ungated.nativeId)?.[1] : undefined;
-  const parentNativeId = ungated.parentNativeId ?? firstPart;
-  const parent = parentNativeId && recordIdOf({ ...ungated, nativeId: parentNativeId }, filing.placement.key);
-  const draft = filing.gate.pass(ungated);
+/**
+ * Gates and stores drafts. They survive a kill at once, and a power cut after `store.files.flush()`.
+ * For sessions the catalog must be fresh: it knows which others share their history.
+ */
+export async function saveDrafts(store: Store, ungated: RecordDraft[], filing: Filing): Promise<Outcome[]> {
+  const gated = ungated.map((draft) => ({
+    ...identify(draft, filing.placement.key),
+    draft: filing.gate.pass(draft),
+  }));
   return store.exclusively(async () => {
-    const { ids, anchors } = store.tombstones.read();
-    if ([id, parent, ...(draft.derivedFrom ?? [])].some((other) => other && ids[other]))
-      return { status: 'forgotten', id };
-    const remembered = withoutForgottenHistory(draft, anchors);
-    if (remembered.length === 0) return { status: 'forgotten', id };
-
-    const stored = store.files.read(id);
-    const { turns, holder } = withoutSharedHistory(store, { ...draft, turns: remembered }, id, stored);
-    if (turns.length === 0 && holder) return save(store, alsoFiled(holder, filing.alsoIn), holder);
-    if (!stored) store.files.setAside(id);
-    const links = { id, parent: parent === id ? undefined : parent, continues: holder?.id };
-    const record = buildRecord({ ...draft, turns }, links, stored, filing, store.options.now());
-    return save(store, alsoFiled(record, filing.alsoIn), stored);
+    const outcomes: Outcome[] = [];
+    for (const { draft, ...identity } of gated)
+      outcomes.push(await saveDraft(store, draft, identity, filing));
+    return outcomes;
   });
+}
+
+function identify(draft: RecordDraft, project: string): Pick<StoredRecord, 'id' | 'parent'> {
+  // The later parts of a very long session hang on the first, as subagents do.
+  const firstPart = draft.kind === 'session' ? PART.exec(draft.nativeId)?.[1] : undefined;
+  const nativeId = draft.parentNativeId ?? firstPart;
+  const hasParent = nativeId !== undefined && nativeId !== draft.nativeId;
+  return {
+    id: recordIdOf(draft, project),
+    parent: hasParent ? recordIdOf({ ...draft, nativeId }, project) : undefined,
+  };
+}
+
+async function saveDraft(
+  store: Store,
+  draft: RecordDraft,
+  { id, parent }: Pick<StoredRecord, 'id' | 'parent'>,
+  filing: Filing,
+): Promise<Outcome> {
+  const { ids, anchors } = store.tombstones.read();
+  const isBarred = [id, parent, ...(draft.derivedFrom ?? [])].some((other) => other && ids[other]);
+  const remembered = isBarred ? [] : withoutForgottenHistory(draft, anchors);
+  if (remembered.length === 0) return { status: 'forgotten', id };
+
+  const stored = store.files.read(id);
+  const { turns, holder } = withoutSharedHistory(store, { ...draft, turns: remembered }, id, stored);
+  if (turns.length === 0 && holder) return save(store, alsoFiled(holder, filing.alsoIn), holder);
+  if (!stored) store.files.setAside(id);
+  const links = { id, parent, continues: holder?.id };
+  const record = buildRecord({ ...draft, turns }, links, stored, filing, store.options.now());
+  return save(store, alsoFiled(record, filing.alsoIn), stored);
 }
 
 async function save(store: Store, record: StoredRecord, stored: StoredRecord | undefined): Promise<Outcome> {

@@ -1,0 +1,137 @@
+// The archive at a heavy user's size: import, search and memory. BENCH_LARGE=1 also compares 3,000 with 30,000.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { cleanEnv } from '../../test/support/clean-env.mjs';
+import { generator } from '../support/transcripts.mjs';
+
+const SESSIONS = 3000;
+/** Half the length of the public sessions, which are those that led to commits and so longer than most. */
+const SCALE = 0.5;
+const LARGE_SCALE = 0.08;
+const CLI = resolve('dist/cli.js');
+
+const REPORT_USAGE = `process.on('exit', () => require('node:fs').writeFileSync(process.env.USAGE, JSON.stringify(process.resourceUsage())));`;
+const PARSE_ONLY = `
+  const fs = require('node:fs');
+  for (const name of fs.readdirSync(process.argv[1]))
+    for (const line of fs.readFileSync(process.argv[1] + '/' + name, 'utf8').split('\\n')) if (line) JSON.parse(line);`;
+
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+
+async function measure(count, scale) {
+  const base = realpathSync(mkdtempSync(join(tmpdir(), 'triad-bench-')));
+  try {
+    const [root, store] = [join(base, 'project'), join(base, '.claude/projects/project')];
+    mkdirSync(root);
+    const env = { ...cleanEnv(base), USAGE: join(base, 'usage.json') };
+    writeFileSync(join(base, 'usage.cjs'), REPORT_USAGE);
+    const node = (...args) => {
+      const start = performance.now();
+      const stdout = execFileSync(process.execPath, ['-r', join(base, 'usage.cjs'), ...args], {
+        cwd: root,
+        env,
+      });
+      const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(env.USAGE, 'utf8'));
+      return {
+        ms: performance.now() - start,
+        cpu: (userCPUTime + systemCPUTime) / 1000,
+        mb: maxRSS / 1024,
+        stdout,
+      };
+    };
+    const importAll = (expected) => {
+      const run = node(CLI, 'import', '--json');
+      if (JSON.parse(run.stdout).imported !== expected)
+        throw new Error(`Expected ${expected}: ${run.stdout}`);
+      return run;
+    };
+
+    const writeSessions = generator(count);
+    const sample = writeSessions(store, root, count, scale).filter((_, i) => i % (count / 100) === 0);
+    const parse = node('-e', PARSE_ONLY, store);
+    const first = importAll(count);
+    const idle = quantile(
+      [1, 2, 3].map(() => importAll(0).ms),
+      0.5,
+    );
+    writeSessions(store, root, 1, scale);
+    const oneMore = importAll(1).ms;
+    const fresh = sample.slice(0, 11).map(({ query }) => node(CLI, 'search', query).ms - node('-e', '0').ms);
+
+    const { ContextTriad } = createRequire(import.meta.url)(resolve('dist/index.js'));
+    const { archive } = new ContextTriad({ root, home: env.TRIAD_HOME });
+    await setTimeout(2000);
+    for (const { query } of sample.slice(0, 3)) await archive.search({ query });
+    const warm = [];
+    for (const { query } of sample) {
+      const start = performance.now();
+      const { hits } = await archive.search({ query });
+      warm.push(performance.now() - start);
+      if (hits.length === 0) throw new Error(`Nothing found for "${query}"`);
+    }
+    const [{ id }] = (await archive.list({ limit: 1 })).sessions;
+    const forget = node(CLI, 'forget', id, '--yes').ms;
+    const { bytes } = await archive.doctor();
+    return {
+      parse,
+      first,
+      idle,
+      oneMore,
+      forget,
+      bytes,
+      fresh: quantile(fresh, 0.5),
+      warm: quantile(warm, 0.95),
+    };
+  } finally {
+    rmSync(base, { recursive: true, force: true });
+  }
+}
+
+function row(name, value, unit, target) {
+  return {
+    name: `archive: ${name}`,
+    value: Number(value.toFixed(1)),
+    unit,
+    ...(target && { target, ok: value <= target }),
+  };
+}
+
+async function growth() {
+  const [small, large] = [await measure(SESSIONS, LARGE_SCALE), await measure(10 * SESSIONS, LARGE_SCALE)];
+  const costs = {
+    'import CPU time': (run) => run.first.cpu,
+    'import memory': (run) => run.first.mb,
+    'import with nothing new': (run) => run.idle,
+    'import of one more session': (run) => run.oneMore,
+    'warm search p95': (run) => run.warm,
+    'fresh search': (run) => run.fresh,
+    'forgetting a session': (run) => run.forget,
+    'catalog size': (run) => run.bytes.catalog,
+  };
+  // Ten is linear. The rest allows for noise.
+  return Object.entries(costs).map(([name, cost]) =>
+    row(`${name}, 30,000 against 3,000`, cost(large) / cost(small), 'times', 11),
+  );
+}
+
+export default async function () {
+  const run = await measure(SESSIONS, SCALE);
+  return [
+    row('import of 3,000 sessions', run.first.ms / 1000, 's'),
+    row('import against only parsing the JSON', run.first.ms / run.parse.ms, 'times', 6),
+    row('the same in CPU time', run.first.cpu / run.parse.cpu, 'times', 6),
+    row('import peak memory', run.first.mb, 'MB', 400),
+    row('import with nothing new', run.idle, 'ms', 1000),
+    row('import of one more session', run.oneMore, 'ms'),
+    row('warm search p95', run.warm, 'ms', 100),
+    row('fresh search over `node -e 0`', run.fresh, 'ms', 300),
+    row('forgetting a session', run.forget, 'ms'),
+    row('records on disk', run.bytes.records / 1e6, 'MB'),
+    row('catalog on disk', run.bytes.catalog / 1e6, 'MB'),
+    ...(process.env.BENCH_LARGE ? await growth() : []),
+  ];
+}
