@@ -11,7 +11,7 @@ import { debounce } from './timing';
 const PAUSED = 'paused';
 /** After these, the context may differ although nothing changed in the editor. */
 const MUTATORS = new Set(
-  'add remove clear pin unpin mute unmute attach detach setPaused resetUse clearSent'.split(' '),
+  'add remove clear pin unpin mute unmute attach detach resetUse clearSent'.split(' '),
 );
 
 /** One window's listeners and engine, kept in step with its settings and its pause. */
@@ -28,6 +28,7 @@ export class WindowSession {
   readonly onDidChangePause = this.pauseChanged.event;
   readonly notifyChanged = debounce(() => this.changed.fire(), 250, 2000);
   private readonly observeSoon = debounce(() => void this.observe(), 200, 1000);
+  private isPausing = false;
   private observing: 'no' | 'once' | 'again' = 'no';
 
   constructor(
@@ -83,13 +84,20 @@ export class WindowSession {
   }
 
   private async call(path: string, args: unknown[]): Promise<unknown> {
-    // Listeners stop at once, and start again only when the engine has agreed.
-    if (path === 'setPaused' && args[0] === true) this.adoptPause(true);
+    if (path === 'setPaused') return this.setPaused(args[0] === true);
     const result = await this.engine.call(path, args);
-    if (path === 'setPaused') this.adoptPause(args[0] === true);
     if (path === 'clear' && args[0] === 'hot') this.capture.clear();
     if (MUTATORS.has(path)) this.notifyChanged();
     return result;
+  }
+
+  /** Listeners stop at once, and start again only when the engine has agreed. */
+  private async setPaused(paused: boolean): Promise<void> {
+    if (paused) this.adoptPause(true);
+    this.isPausing = paused;
+    await this.engine.call('setPaused', [paused]).finally(() => (this.isPausing = false));
+    this.adoptPause(paused);
+    this.notifyChanged();
   }
 
   private async prepare(triad: RemoteTriad): Promise<void> {
@@ -99,7 +107,7 @@ export class WindowSession {
       triad.configure(readConfiguration(this.context.extension, root)),
       triad.isPaused(),
     ]);
-    this.adoptPause(paused);
+    this.adoptPause(paused || this.isPausing);
     void this.problems.report(problems);
   }
 

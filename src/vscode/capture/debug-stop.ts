@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { DebuggerStop } from '../../hot/snapshot';
-import { isLibraryPath, snapshotPath } from './paths';
+import { isLibraryPath } from '../../text/distill/references';
+import { snapshotPath } from './paths';
 
 const MAX_FRAMES = 20;
 const MAX_SCOPES = 3;
@@ -38,9 +39,9 @@ export async function readStop(
   { threadId, reason }: StoppedEvent,
   stop: DebuggerStop,
 ): Promise<void> {
-  const [{ stackFrames = [] }, { exceptionId, description }] = await Promise.all([
+  const [{ stackFrames = [] }, { exceptionId, description } = {}] = await Promise.all([
     ask(session, 'stackTrace', { threadId, startFrame: 0, levels: MAX_FRAMES }),
-    reason === 'exception' ? ask(session, 'exceptionInfo', { threadId }) : ({} as Responses['exceptionInfo']),
+    reason === 'exception' ? ask(session, 'exceptionInfo', { threadId }) : undefined,
   ]);
   const exception = [exceptionId, description].filter(Boolean).join(': ');
   if (exception) stop.exception = exceptionId && description?.includes(exceptionId) ? description : exception;

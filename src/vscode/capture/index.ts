@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Definition, Snapshot } from '../../hot/snapshot';
-import { within } from '../timing';
+import { debounce, within } from '../timing';
 import { DebugTracker } from './debugger';
 import { DiagnosticTracker } from './diagnostics';
 import { DiskWatcher } from './disk';
@@ -18,6 +18,8 @@ import { TerminalTracker } from './terminals';
 /** A failure's own text is worth a short wait. Symbols and definitions only improve the ranking. */
 const FAILURE_DEADLINE_MS = 1000;
 const LANGUAGE_DEADLINE_MS = 100;
+/** After this long without a change, the language services are asked ahead of the next snapshot. */
+const IDLE_MS = 1500;
 const TABS_WITH_SYMBOLS = 8;
 
 export interface CaptureOptions extends Pick<
@@ -43,14 +45,21 @@ export class Capture implements vscode.Disposable {
   private readonly language: LanguageServices;
 
   constructor({ home, ...options }: CaptureOptions) {
-    const scope = (this.scope = {
+    const warmSoon = debounce(() => this.scope.paused || this.read({ root: options.root }, []), IDLE_MS);
+    this.disposables.push(warmSoon);
+    const scope: CaptureScope = {
       ...options,
+      changed: () => {
+        warmSoon();
+        options.changed();
+      },
       listen: (event, handler) => void this.disposables.push(event(handler)),
       own: (disposable) => {
         this.disposables.push(disposable);
         return disposable;
       },
-    } satisfies CaptureScope as CaptureScope);
+    };
+    this.scope = scope;
     this.tabs = new TabTracker(scope);
     this.edits = new EditTracker(scope);
     this.disk = new DiskWatcher(scope, this.edits, home);

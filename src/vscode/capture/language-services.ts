@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
 import type { Definition, Tab } from '../../hot/snapshot';
-import { isCapturable, isLibraryPath, snapshotPath } from './paths';
+import { isLibraryPath } from '../../text/distill/references';
+import { isCapturable, snapshotPath } from './paths';
 import type { CaptureScope } from './scope';
 
 /** The engine parses these itself, or finds nothing of use in their symbols. */

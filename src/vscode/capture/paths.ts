@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { displayPath } from '../../base/paths';
-import { findReferences } from '../../text/distill/references';
 import type { LineRange } from '../../text/lines';
 
 export const CELL_SCHEME = 'vscode-notebook-cell';
@@ -35,8 +34,4 @@ function findCell(uri: vscode.Uri): vscode.NotebookCell | undefined {
 export function selectedLines({ start, end, isEmpty }: vscode.Range): LineRange | undefined {
   if (isEmpty) return undefined;
   return [start.line + 1, end.character === 0 ? end.line : end.line + 1];
-}
-
-export function isLibraryPath(path: string): boolean {
-  return findReferences(`File "${path}", line 1`)[0]?.library ?? false;
 }

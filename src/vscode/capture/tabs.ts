@@ -37,8 +37,7 @@ export class TabTracker {
     );
     scope.listen(window.tabGroups.onDidChangeTabs, ({ opened, closed }) => {
       if (closed.length > 0) this.purgeClosed();
-      if (closed.some(uriOf)) scope.settled();
-      else if (opened.some(uriOf)) scope.changed();
+      if ([...opened, ...closed].some(uriOf)) scope.settled();
     });
     this.noteVisible();
   }
