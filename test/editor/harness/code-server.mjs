@@ -55,7 +55,7 @@ async function startServer([program, ...programArgs], args, env) {
       // It has already ended.
     }
   };
-  process.once('exit', kill);
+  process.prependOnceListener('exit', kill);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
   const listening = () => /listening on (http:\/\/127\.0\.0\.1:\d+\/)/.exec(output)?.[1];

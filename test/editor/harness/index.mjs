@@ -28,6 +28,7 @@ export { waitFor };
  * @param {string[]} [options.folders] Opens these folders of the project as a multi-root workspace.
  * @param {boolean} [options.noFolder] Opens an empty window.
  * @param {boolean} [options.restricted] Leaves the workspace untrusted.
+ * @param {boolean} [options.disabled] Keeps the extension from running, for a baseline.
  * @param {{ width: number, height: number }} [options.viewport]
  * @param {(workspace: object) => unknown} [options.prepare] Runs before the editor starts.
  */
@@ -54,7 +55,11 @@ export async function openEditor(options = {}) {
   });
   page.setDefaultTimeout(90_000);
   const activated = () =>
-    evaluate(async ({ extension, waitFor }) => void (await waitFor('activation', () => extension.isActive)));
+    options.disabled
+      ? evaluate(() => {})
+      : evaluate(
+          async ({ extension, waitFor }) => void (await waitFor('activation', () => extension.isActive)),
+        );
   const readLogs = (name) =>
     readdirSync(join(workspace.userData, 'logs'), { recursive: true })
       .filter((path) => basename(path) === name)

@@ -19,7 +19,7 @@ export function installedEditor() {
   return (installation ??= install());
 }
 
-/** Ends the browser and removes the temporary folder. */
+/** Ends the browser. The temporary folder goes when the process exits. */
 export async function uninstallEditor() {
   const installed = await installation?.catch(() => undefined);
   installation = undefined;

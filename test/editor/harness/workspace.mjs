@@ -25,6 +25,7 @@ const USER_SETTINGS = {
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
 };
+const DISABLED = { 'extensions.allowed': { '*': true, 'context-triad.context-triad': false } };
 
 /** A project folder, a home and the editor's user data, all fresh. */
 export function createWorkspace(parent, options) {
@@ -50,7 +51,7 @@ export function createWorkspace(parent, options) {
   for (const [path, content] of Object.entries(options.homeFiles ?? {})) write(join(userHome, path), content);
   write(
     join(userData, 'User/settings.json'),
-    JSON.stringify({ ...USER_SETTINGS, ...options.settings }, null, 2),
+    JSON.stringify({ ...USER_SETTINGS, ...(options.disabled && DISABLED), ...options.settings }, null, 2),
   );
   if (options.git) {
     git('init', '-q', '-b', 'main');
