@@ -14,12 +14,14 @@ async function main() {
     process.exit();
   };
   process.on('SIGTERM', close).on('disconnect', close);
-  process.on('message', async ({ focus, method, args }) => {
+  process.on('message', async ({ focus, timed, method, args }) => {
     try {
       if (focus) return process.send({ result: window.update({ focusedAt: Date.now() }) });
       const keys = method.split('.');
       const owner = keys.slice(0, -1).reduce((object, key) => object[key], triad);
-      process.send({ result: await owner[keys.at(-1)](...args) });
+      const start = performance.now();
+      const result = await owner[keys.at(-1)](...args);
+      process.send({ result: timed ? performance.now() - start : result });
     } catch (error) {
       process.send({ error: error.message });
     }

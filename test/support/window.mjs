@@ -43,6 +43,8 @@ export async function startWindow({ env, snapshot, folders = [snapshot.root], se
     focus: () => ask({ focus: true }),
     /** Calls any method of the window's facade, such as `setPaused` or `sent`. One call at a time. */
     call: (method, ...args) => ask({ method, args }),
+    /** How many ms the call takes inside the window. */
+    time: (method, ...args) => ask({ method, args, timed: true }),
     /** With SIGKILL it dies as a crashed editor does, leaving its listing behind. */
     async stop(signal = 'SIGTERM') {
       child.kill('SIGCONT');
