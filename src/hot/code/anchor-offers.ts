@@ -22,8 +22,12 @@ const BYSTANDER = 0.25;
 const MAX_USES = 8;
 
 export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
+  const faultStrength = Math.max(
+    0,
+    ...anchors.map(({ role, strength }) => (role === 'test' || role === 'frame' ? strength : 0)),
+  );
   return anchors.map(({ file, region, lines, role, strength, reason, time }) => {
-    const isBystander = clues?.goal === 'fault' && (role === 'cursor' || role === 'definition');
+    const isBystander = faultStrength >= 0.5 && (role === 'cursor' || role === 'definition');
     const falloff = role === 'test' ? strength ** 3 : role === 'frame' ? strength ** 2 : strength;
     const pointed = clues?.probes.find((probe) => probe.region === region)?.lineWeights;
     const reach = role === 'cursor' && !isBystander ? 12 : 2;
@@ -37,7 +41,7 @@ export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
   });
 }
 
-/** What the code at the cursor directly uses. */
+/** What the code at the cursor, or at an error, directly uses. */
 export function useOffers(graph: CallGraph, clues: Clues, { direct }: Activation): Offer[] {
   const used = new Map(
     clues.probes.flatMap((probe) => graph.edgesFrom(probe)).map((edge) => [edge.region, edge]),
@@ -51,7 +55,7 @@ export function useOffers(graph: CallGraph, clues: Clues, { direct }: Activation
         file,
         region,
         relevance,
-        reason: 'used by the code at the cursor',
+        reason: clues.goal === 'fault' ? 'used by the failing code' : 'used by the code at the cursor',
         worthOf,
         outlineValue: 0.5,
       };

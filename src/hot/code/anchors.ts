@@ -1,9 +1,10 @@
 import type { LineRange } from '../../text/lines';
+import { timeOf } from '../time';
 import { findFailingTests } from './failing-tests';
 import { isTestPath } from './priming/path-names';
 import type { Region } from './structure/region';
 import type { SourceFile } from './structure/source-file';
-import { timeOf, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 export type Role =
   'selection' | 'cursor' | 'test' | 'frame' | 'diagnostic' | 'edit' | 'change' | 'definition';
@@ -104,11 +105,11 @@ function frames({ context: { snapshot, failures } }: Workspace): Pointer[] {
   });
 }
 
-function surroundings({ context: { snapshot, diagnostics, changes } }: Workspace): Pointer[] {
+function surroundings({ context: { snapshot, diagnostics, changes, now } }: Workspace): Pointer[] {
   const edits = (snapshot.edits ?? [])
     .flatMap(({ path, lines, at, origin }): Pointer[] => {
       const reason = origin === 'disk' ? 'recently changed on disk' : 'recently edited';
-      return lines ? [{ path, lines, role: 'edit', strength: 1, reason, time: timeOf(at) }] : [];
+      return lines ? [{ path, lines, role: 'edit', strength: 1, reason, time: timeOf(at, now) }] : [];
     })
     .reverse()
     .sort((a, b) => (b.time ?? 0) - (a.time ?? 0));

@@ -62,5 +62,8 @@ async function search(workspace: Workspace, anchors: Anchor[], clues: Clues): Pr
     matcher: new WordMatcher(files, corpus),
   };
   const suspects = rankSuspects(findings);
-  return suspectOffers(suspects, findings, workspace.context.budget);
+  const offers = suspectOffers(suspects, findings, workspace.context);
+  return clues.goal === 'fault' && !clues.ranTests
+    ? [...offers, ...useOffers(graph, clues, activation)]
+    : offers;
 }

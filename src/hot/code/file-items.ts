@@ -1,17 +1,17 @@
 import type { Item } from '../../base/item';
+import { timeOf } from '../time';
 import type { Anchor } from './anchors';
 import { fileItem, outlineItem, rangeItem } from './offers';
-import { stemOf } from './priming/path-names';
+import { filesNamedInQuestion } from './priming/named-in-question';
 import type { Clues } from './ranking/clues';
-import { timeOf, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 const OUTLINED_TABS = { analytical: 2, conversational: 2, creative: 6 };
 const MENTIONED_TABS = 8;
-const MAX_NAMED_FILES = 4;
 
 /** Items that cover a file or chosen lines rather than one region. The first for an id is the one that counts. */
 export async function fileItems(workspace: Workspace, anchors: Anchor[], searches: Clues[]): Promise<Item[]> {
-  const { pins, snapshot, files, mode } = workspace.context;
+  const { pins, snapshot, files, mode, now } = workspace.context;
   const items: Item[] = [];
   for (const { path, lines } of pins) {
     const file = path === undefined ? undefined : await workspace.parse(path);
@@ -41,25 +41,7 @@ export async function fileItems(workspace: Workspace, anchors: Anchor[], searche
   }
   for (const { path, at } of (snapshot.edits ?? []).filter(({ lines }) => !lines).slice(-MENTIONED_TABS)) {
     const document = files.read(path);
-    if (document) items.push({ ...fileItem({ document }, 'recently changed', 0.05), time: timeOf(at) });
+    if (document) items.push({ ...fileItem({ document }, 'recently changed', 0.05), time: timeOf(at, now) });
   }
   return items;
-}
-
-/** By its path, the end of its path, or its name with the extension. */
-export function filesNamedInQuestion(workspace: Workspace): string[] {
-  const { query, files } = workspace.context;
-  const words = query
-    .slice(0, 2000)
-    .split(/[\s"'`()<>,;:?!@#]+/)
-    .map((word) => word.replaceAll('\\', '/').replace(/\.$/, ''))
-    .filter((word) => /\w\.[A-Za-z]\w{0,9}$|^[A-Z][a-z]+file$/.test(word));
-  return [...new Set(words)]
-    .slice(0, 2 * MAX_NAMED_FILES)
-    .flatMap((word) => {
-      const endsSo = (path: string): boolean => `/${path}`.toLowerCase().endsWith(`/${word.toLowerCase()}`);
-      const located = files.locate(word);
-      return located ? [located] : workspace.listing.withStem(stemOf(word)).filter(endsSo).slice(0, 2);
-    })
-    .slice(0, MAX_NAMED_FILES);
 }

@@ -7,6 +7,7 @@ import type { SourceFile } from './structure/source-file';
 
 /** One reason to show a region. */
 export interface Offer extends Place {
+  /** 1 is the code at the cursor, and 2 the likely cause of a failure. */
   relevance: number;
   reason: string;
   worthOf: LineWorth;
@@ -38,8 +39,14 @@ function regionItem(lead: Offer, others: Offer[]): Item {
   const worthOf: LineWorth = (at) =>
     all.reduce((sum, offer, i) => sum + offer.worthOf(at) * (scales[i] ?? 0), 0);
   const times = all.map(({ time }) => time ?? Infinity);
+  const total = Math.min(
+    PRIORITY.high,
+    lead.relevance + others.reduce((sum, { relevance }) => sum + relevance / 2, 0),
+  );
+  const priority = total > PRIORITY.medium ? PRIORITY.high : PRIORITY.medium;
   return {
-    ...fileItem(file, reason, 1 - all.reduce((rest, { relevance }) => rest * (1 - relevance), 1)),
+    ...fileItem(file, reason, total / priority),
+    priority,
     id: `file:${file.path}#${region.qualifiedName}`,
     label: `${file.path} ${region.qualifiedName.slice(-MAX_TITLE_LENGTH)}`,
     time: lead.time === undefined ? undefined : Math.max(...times.filter(Number.isFinite)),

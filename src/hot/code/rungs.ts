@@ -7,7 +7,7 @@ import type { Statement } from './structure/statements';
 /** How much a line of code matters, on any scale. */
 export type LineWorth = (line: number) => number;
 
-const OUTLINE_VALUE = 0.05;
+const OUTLINE_VALUE = 0.03;
 const REFERENCE_VALUE = 0.01;
 /** Comments help, but the code is what the agent cannot do without. */
 const CODE_VALUE = 0.96;
@@ -29,10 +29,14 @@ export function rungsOf(
   const frame = [...headers, ...signatureLines(region)];
   const code = file.codeLinesOf(region);
   const rungs: Rung[] = [];
+  const isNest = region.children.length > 0;
+  if (isNest && region.kind === 'function' && lengthOf(region.lines) <= MAX_FULL_LINES) {
+    rungs.push({ level: 'full', value: 1, ranges: toRanges(file, [...headers, ...linesIn(region.lines)]) });
+  }
   if (region.ownLines.length <= MAX_FULL_LINES) {
     const members = region.kind === 'function' ? region.children.map(({ signature }) => signature[0]) : [];
-    const level = region.children.length > 0 ? 'excerpt' : 'full';
-    rungs.push({ level, value: 1, ranges: toRanges(file, [...headers, ...members, ...region.ownLines]) });
+    const ranges = toRanges(file, [...headers, ...members, ...region.ownLines]);
+    rungs.push({ level: isNest ? 'excerpt' : 'full', value: rungs.length > 0 ? 0.98 : 1, ranges });
     if (code.length > 0 && code.length < region.ownLines.length) {
       rungs.push({
         level: 'excerpt',

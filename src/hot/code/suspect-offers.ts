@@ -1,27 +1,44 @@
+import { PRIORITY } from '../../base/item';
+import type { CodeContext } from './context';
 import type { Offer } from './offers';
+import { confidenceIn } from './ranking/confidence';
 import { lineWorthOf } from './ranking/line-worth';
 import { contribution, REASONS, type Signal } from './ranking/signals';
 import type { Findings, Suspect } from './ranking/suspects';
 
 /** Missing the cause costs the agent far more than reading a few lines in vain, so long odds still count. */
-const STAKES = 12;
-const MIN_PROBABILITY = 0.001;
+const STAKES = 10;
+const ANSWER_STAKES = 4;
+const MAX_SUSPECTS = 80;
+const MIN_RELEVANCE = 0.012;
 
-export function suspectOffers(suspects: Suspect[], findings: Findings, budget: number): Offer[] {
-  const count = Math.min(80, 10 + budget / 130);
+export function suspectOffers(
+  suspects: Suspect[],
+  findings: Findings,
+  { budget, query, mode }: CodeContext,
+): Offer[] {
+  const confidence = confidenceIn(suspects, findings, query);
+  const isBroad = mode === 'creative';
+  const stakes = findings.clues.goal === 'fault' || isBroad ? STAKES : ANSWER_STAKES;
   return suspects
-    .filter(({ probability }, rank) => rank < count && probability >= MIN_PROBABILITY)
-    .map((suspect) => ({
+    .slice(0, Math.min(MAX_SUSPECTS, 10 + budget / 130) * (isBroad ? 2 : 1))
+    .map((suspect) => {
+      // Breadth evens out the odds, so that many outlines beat a few bodies.
+      const probability = isBroad ? Math.sqrt(suspect.probability) / 4 : suspect.probability;
+      return { suspect, relevance: confidence * relevanceOf(probability, stakes) };
+    })
+    .filter(({ relevance }) => relevance >= MIN_RELEVANCE)
+    .map(({ suspect, relevance }) => ({
       file: suspect.file,
       region: suspect.region,
-      relevance: relevanceOf(suspect.probability),
+      relevance,
       reason: reasonFor(suspect, findings),
       worthOf: lineWorthOf(suspect, findings),
     }));
 }
 
-function relevanceOf(probability: number): number {
-  return (STAKES * probability) / (1 + (STAKES - 1) * probability);
+function relevanceOf(probability: number, stakes: number): number {
+  return PRIORITY.high * Math.tanh((stakes * probability) / PRIORITY.high);
 }
 
 function reasonFor({ signals }: Suspect, { anchors, clues }: Findings): string {

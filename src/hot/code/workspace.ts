@@ -1,8 +1,10 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import type { Exclusions } from '../../text/exclusions';
+import { timeOf } from '../time';
 import type { CodeContext } from './context';
 import { CoChange } from './priming/co-change';
 import { resolveImport } from './priming/imports';
-import { Listing, listFiles } from './priming/listing';
+import { Listing, listPaths } from './priming/listing';
 import { folderOf, isFolderEntry, isFolderScoped, isTestPath, familyOf } from './priming/path-names';
 import { ProfileCache, type Profile } from './priming/profiles';
 import { SourceCache } from './structure/source-cache';
@@ -14,10 +16,19 @@ const MAX_VISIBLE_FILES = 120;
 /** What outlives one ranking. None of it changes a result: it only saves work. */
 export class Caches {
   readonly sources = new SourceCache();
-  readonly profiles = new ProfileCache();
+  profiles = new ProfileCache();
   readonly coChange = new CoChange();
   listing?: { key: string; value: Listing };
   readonly imports = new WeakMap<Profile, { listing: Listing; paths: string[] }>();
+  private exclusions?: Exclusions;
+
+  /** What was listed and skimmed under other exclusions is forgotten. */
+  obey(exclusions: Exclusions): void {
+    if (exclusions === this.exclusions) return;
+    this.exclusions = exclusions;
+    this.profiles = new ProfileCache();
+    this.listing = undefined;
+  }
 }
 
 /** The workspace as one ranking sees it. */
@@ -34,8 +45,9 @@ export class Workspace {
     readonly context: CodeContext,
     private readonly caches: Caches,
   ) {
+    caches.obey(context.files.exclusions);
     const tabs = (context.snapshot.tabs ?? [])
-      .map((tab) => ({ tab, time: tab.active ? context.now : timeOf(tab.lastActiveAt) }))
+      .map((tab) => ({ tab, time: tab.active ? context.now : timeOf(tab.lastActiveAt, 0) || undefined }))
       .sort((a, b) => Number(b.tab.active ?? 0) - Number(a.tab.active ?? 0) || (b.time ?? 0) - (a.time ?? 0));
     for (const { tab, time } of tabs.slice(0, MAX_TABS)) {
       const path = context.files.display(tab.path);
@@ -110,19 +122,28 @@ export class Workspace {
     return this.caches.coChange.partnersOf(files.root, paths, snapshot.git?.head ?? snapshot.diskRevision);
   }
 
+  /** The file that the work centres on. */
+  get centre(): string | undefined {
+    const { failures, changes, files } = this.context;
+    const path = failures[0]?.frames[0]?.path ?? [...this.tabs.keys()][0] ?? changes[0]?.path;
+    return path && files.display(path);
+  }
+
   private listDisk(): Listing {
-    const { files, snapshot, failures } = this.context;
-    const [near] = [...(failures[0]?.frames ?? []).map(({ path }) => path), ...this.tabs.keys()];
-    const origin = near === undefined ? files.root : dirname(files.absolute(near));
+    const { files, snapshot } = this.context;
+    const origin = this.centre === undefined ? files.root : dirname(files.absolute(this.centre));
     const key = [snapshot.diskRevision, origin, ...files.roots].join('\0');
-    if (snapshot.diskRevision === undefined || this.caches.listing?.key !== key) {
-      this.caches.listing = { key, value: listFiles(files, origin) };
-    }
+    const known = this.caches.listing;
+    if (snapshot.diskRevision !== undefined && known?.key === key) return known.value;
+    const { paths, isPartial } = listPaths(files, origin);
+    const rootName = basename(files.root);
+    // Saving a file rarely changes the list, and all that was worked out from it still holds.
+    const isSame =
+      known?.value.rootName === rootName &&
+      known.value.isPartial === isPartial &&
+      known.value.paths.length === paths.length &&
+      known.value.paths.every((path, i) => path === paths[i]);
+    this.caches.listing = { key, value: isSame ? known.value : new Listing(paths, isPartial, rootName) };
     return this.caches.listing.value;
   }
-}
-
-export function timeOf(iso: string | undefined): number | undefined {
-  const time = Date.parse(iso ?? '');
-  return Number.isNaN(time) ? undefined : time;
 }

@@ -1,15 +1,8 @@
-import { searchTerms } from '../../../text/terms';
 import type { Clues } from '../ranking/clues';
 import type { Workspace } from '../workspace';
-import {
-  distanceBetween,
-  familyOf,
-  folderOf,
-  isProductPath,
-  isTestPath,
-  stemOf,
-  topicOf,
-} from './path-names';
+import { nameTermsOf } from './listing';
+import { findDefiners } from './named-in-question';
+import { distanceBetween, familyOf, folderOf, isProductPath, isTestPath, topicOf } from './path-names';
 import type { Profile } from './profiles';
 
 /** How a file relates to the work, each from 0 to 1. */
@@ -27,6 +20,7 @@ export interface FileTies {
 
 const MAX_PROFILED_FILES = 250;
 const MAX_PROFILED_BYTES = 3 * 2 ** 20;
+const MAX_NAMESAKES = 20;
 const MAX_PARSED_FILES = 10;
 const MAX_PARSED_BYTES = 450_000;
 
@@ -49,6 +43,7 @@ export class FileChooser {
     const { workspace } = this;
     this.partners = await workspace.changedWith(this.seeds.slice(0, 3));
     const profiles = this.skim();
+    if (this.clues.goal === 'answer') await this.parseDefiners(profiles);
     this.scoreWords(profiles);
     const scored = [...profiles].map(([path, { size }]) => {
       const { namesake, imported, coChange, pathWords, fileWords, open } = this.tiesOf(path);
@@ -63,6 +58,16 @@ export class FileChooser {
     for (const { path, size, score } of scored.sort((a, b) => b.score - a.score).slice(0, MAX_PARSED_FILES)) {
       if (score > 0 && bytes < MAX_PARSED_BYTES && (await workspace.parse(path))) bytes += size;
     }
+  }
+
+  private async parseDefiners(profiles: Map<string, Profile>): Promise<void> {
+    const unknown: string[] = [];
+    for (const name of [...this.clues.names.keys()].slice(0, MAX_PARSED_FILES)) {
+      const definer = [...profiles].find(([, { defines }]) => defines.has(name));
+      if (definer) await this.workspace.parse(definer[0]);
+      else unknown.push(name);
+    }
+    for (const path of findDefiners(this.workspace, unknown, profiles)) await this.workspace.parse(path);
   }
 
   tiesOf(path: string): FileTies {
@@ -93,7 +98,7 @@ export class FileChooser {
   }
 
   private pathWords(path: string): number {
-    const terms = searchTerms(`${topicOf(path)} ${stemOf(path)}`);
+    const terms = nameTermsOf(path);
     return Math.max(
       0,
       ...terms.map((term) => this.clues.title.get(term) ?? (this.clues.code.get(term) ?? 0) / 2),
@@ -104,9 +109,17 @@ export class FileChooser {
     const { workspace, seeds } = this;
     const families = new Set(seeds.flatMap((path) => familyOf(path) ?? []));
     const hasQuestion = this.clues.goal === 'answer';
-    const [near = ''] = [...seeds, ...workspace.tabs.keys()];
+    const near = seeds[0] ?? workspace.centre ?? '';
     const visible = new Set(seeds.flatMap((seed) => [...workspace.visibleFrom(seed)]));
-    const likely = workspace.listing.paths
+    const { listing } = workspace;
+    const candidates = new Set([
+      ...visible,
+      ...this.topics.flatMap((topic) => listing.withTopic(topic).slice(0, MAX_NAMESAKES)),
+      ...[...this.clues.all.keys()].flatMap((term) => listing.withTerm(term).slice(0, MAX_NAMESAKES)),
+      ...(workspace.context.signals.priming ? this.partners.keys() : []),
+      ...listing.sources.slice(0, 2 * MAX_PROFILED_FILES),
+    ]);
+    const likely = [...candidates]
       .filter((path) => {
         const family = familyOf(path);
         return family && (families.has(family) || families.size === 0 || hasQuestion) && !isTestPath(path);

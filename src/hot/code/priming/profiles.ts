@@ -15,7 +15,7 @@ export interface Profile {
   imports: string[];
 }
 
-const MAX_PROFILED_BYTES = 400_000;
+export const MAX_PROFILED_BYTES = 400_000;
 const MAX_CACHED_BYTES = 12 * 2 ** 20;
 const MESSAGE = /"[^"\n]{12,200}"|'[^'\n]{12,200}'|`[^`\n]{12,200}`/g;
 const KEYWORD_DEFINITION =
@@ -59,14 +59,19 @@ function diskStamp(files: WorkspaceFiles, path: string): string {
 }
 
 function profileOf(path: string, text: string): Profile {
-  const defines = new Set<string>();
-  for (const match of text.matchAll(KEYWORD_DEFINITION)) defines.add(match[1] ?? '');
-  for (const match of text.matchAll(SHAPED_DEFINITION)) defines.add(match[1] ?? match[2] ?? match[3] ?? '');
   return {
     size: text.length,
     terms: new Set(searchTerms(text)),
     phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)),
-    defines,
+    defines: definitionsIn(text),
     imports: importsIn(path, text),
   };
+}
+
+/** The names that a text seems to define, going by keywords and the shape of lines. */
+export function definitionsIn(text: string): Set<string> {
+  const names = new Set<string>();
+  for (const match of text.matchAll(KEYWORD_DEFINITION)) names.add(match[1] ?? '');
+  for (const match of text.matchAll(SHAPED_DEFINITION)) names.add(match[1] ?? match[2] ?? match[3] ?? '');
+  return names;
 }

@@ -14,6 +14,8 @@ export interface Clues {
   /** The cause of a failure, what a question is about, or only what the code at the cursor uses. */
   goal: 'fault' | 'answer' | 'surroundings';
   probes: Probe[];
+  /** The failure is of a test run, whether or not the test was found. */
+  ranTests?: boolean;
   /** Terms of the question and of the failing tests' names. */
   title: Weights;
   /** Terms of the probes. */
@@ -77,6 +79,9 @@ function cluesOfQuestion(goal: Clues['goal'], query: string): Clues {
 
 function faultClues(context: CodeContext, anchors: Anchor[], query: string): Clues {
   const clues = cluesOfQuestion('fault', query);
+  clues.ranTests = context.failures.some(
+    ({ command, analysis }) => analysis.failedTests.length > 0 || /test|spec|jest|mocha/.test(command),
+  );
   for (const { region, strength } of anchors.filter(({ role }) => role === 'test')) {
     raise(clues.title, tellingTerms(region.name), Math.sqrt(strength));
     for (const outer of ancestorsOf(region))

@@ -14,7 +14,7 @@ import type { WordMatcher } from './word-match';
 export interface Suspect extends Place {
   signals: Signals;
   score: number;
-  /** Its share of the belief that some region holds the fault or the answer. */
+  /** Of holding the fault or the answer, given that some region does. */
   probability: number;
 }
 
@@ -30,8 +30,6 @@ export interface Findings {
   matcher: WordMatcher;
 }
 
-/** The score of "none of these", which takes the belief when nothing matches well. */
-const NOTHING_SCORE = 5;
 const LEADERS = 12;
 const REVIEWED = 50;
 
@@ -73,7 +71,13 @@ function describeRegions({
       const reach = activation.reach.get(region) ?? 0;
       const isOtherTest =
         kind === 'suite' || isTestCase(region) || (!isMain && reach === 0 && !frames.has(region));
-      if (clues.goal === 'fault' && isOtherTest) continue;
+      const words = titleInCode(f, r) + titleInProse(f, r) + titleInName(f, r);
+      if (
+        clues.goal === 'fault'
+          ? isOtherTest
+          : words + reach + ties.pathWords === 0 && !clues.names.has(region.name)
+      )
+        continue;
       if (!ownerWords.has(owner))
         ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
       const signals: Signals = {
@@ -159,7 +163,7 @@ function review(suspects: Suspect[], findings: Findings): void {
 }
 
 function believe(suspects: Suspect[], { goal }: Clues): Suspect[] {
-  let total = Math.exp(NOTHING_SCORE);
+  let total = 0;
   for (const suspect of suspects) {
     suspect.score = scoreOf(suspect.signals, goal);
     total += Math.exp(suspect.score);

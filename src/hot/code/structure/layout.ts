@@ -79,14 +79,16 @@ function createRegion(declaration: Declaration, parent?: Region): Region {
 }
 
 function nameUniquely(regions: Region[]): void {
+  const paths = new Map<Region, string>();
   const seen = new Map<string, number>();
   regions.forEach((region, index) => {
-    const outer = region.receiver ?? region.parent?.qualifiedName;
+    const outer = region.receiver ?? (region.parent && paths.get(region.parent));
     const separator = region.parent?.kind === 'suite' ? ' > ' : '.';
     const name =
       region.kind === 'block' ? 'top level' : outer ? outer + separator + region.name : region.name;
     const count = (seen.get(name) ?? 0) + 1;
     seen.set(name, count);
+    paths.set(region, name);
     region.index = index;
     region.qualifiedName = count === 1 ? name : `${name} (${count})`;
   });

@@ -37,7 +37,12 @@ export function statementsIn(lines: string[], { kinds, indents }: LineShapes, ra
         if (kinds[line] === 'blank' || kinds[line] === 'prose') continue;
         if (kinds[line] === 'code' && (indents[line] ?? 0) <= indent) {
           const text = textOf(line);
-          if (CLAUSE.test(text) || !(CLOSER.test(text) || CONTINUATION.test(text))) break;
+          if (
+            indents[line] !== indent ||
+            CLAUSE.test(text) ||
+            !(CLOSER.test(text) || CONTINUATION.test(text))
+          )
+            break;
           // A condition or a parameter list that spans lines ends where the block opens.
           if (/[:{]$/.test(text) && headEnd === start && !opensBlock(textOf(start))) headEnd = line;
           else closer = line;
