@@ -62,6 +62,15 @@ export const REPLAYS = {
     return { needs: ["'Case7'"] };
   },
 
+  async 'one urgent note stands among many minor ones'({ project: { fn }, triad }, k) {
+    const note = (f) =>
+      `Before the release, check that ${fn(k, f).name} and ${fn(k + f, 1).name} agree on skipped entries.`;
+    for (let f = 0; f < 24; f++) await triad.add('warm', { content: `${f}. ${note(f)}`, priority: 'low' });
+    const urgent = `Never call ${fn(k, 0).name} from a migration, since it reads rates that are only there after the migration has finished.`;
+    await triad.add('warm', { content: urgent, priority: 'high' });
+    return { needs: [urgent] };
+  },
+
   async 'two hours of edits end in a file that is no longer active'(
     { project: { fn }, editor, iso, wait },
     k,
