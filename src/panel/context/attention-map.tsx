@@ -1,17 +1,29 @@
 import { hierarchy, treemap, treemapSquarify, type HierarchyRectangularNode } from 'd3-hierarchy';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { groupBy } from '../../base/group-by';
 import { count, factor, plural } from '../format';
 import type { Row } from './rows';
 
+/** A row, or all the smallest rows of a tier. A click opens `row`. */
+interface Cell {
+  key: string;
+  title: string;
+  tokens: number;
+  weight: number;
+  row: Row;
+}
+
 interface Branch {
-  row?: Row;
+  cell?: Cell;
   children?: Branch[];
 }
 
 const GAP = 2;
 /** Wide cells have room for a name. */
 const CELL_STRETCH = 2.2;
+/** More would be too small to tell apart. */
+const MAX_SINGLE_CELLS = 24;
 const ROOM_FOR = { name: { width: 34, height: 18 }, tokens: { height: 34 } };
 
 /** The list holds the same facts, so for keyboards and screen readers the map is one picture. */
@@ -24,32 +36,32 @@ export function AttentionMap({ rows, onReveal }: { rows: Row[]; onReveal: (key: 
     return () => observer.disconnect();
   }, []);
 
-  const shown = rows.filter(({ tokens }) => tokens > 0);
-  const heaviest = Math.max(...shown.map(({ lead }) => lead.weight), Number.MIN_VALUE);
-  const largest = shown.toSorted((a, b) => b.tokens - a.tokens).slice(0, 3);
-  const summary = largest.map(({ title, tokens }) => `${title}, ${plural(tokens, 'token')}`).join('; ');
+  const cells = toCells(rows);
+  const heaviest = Math.max(...cells.map(({ weight }) => weight), Number.MIN_VALUE);
+  const largest = cells.slice(0, 3).map(({ title, tokens }) => `${title}, ${plural(tokens, 'token')}`);
   return (
-    <div ref={map} class="map" role="img" aria-label={`Attention map. Largest: ${summary}.`}>
-      {layOut(shown, size).map(({ data: { row }, x0, x1, y0, y1 }) => {
-        if (!row) return null;
+    <div ref={map} class="map" role="img" aria-label={`Attention map. Largest: ${largest.join('; ')}.`}>
+      {layOut(cells, size).map(({ data: { cell }, x0, x1, y0, y1 }) => {
+        if (!cell) return null;
+        const { key, title, tokens, weight, row } = cell;
         const [width, height] = [(x1 - x0) * CELL_STRETCH - GAP, y1 - y0 - GAP];
         const hasName = width >= ROOM_FOR.name.width && height >= ROOM_FOR.name.height;
         return (
           <div
-            key={row.key}
-            class={`cell ${row.lead.tier} ${row.zone}`}
-            title={`${row.title}\n${row.level}, ${plural(row.tokens, 'token')}, weight ${factor(row.lead.weight)}`}
+            key={key}
+            class={`cell ${row.lead.tier}`}
+            title={`${title}\n${plural(tokens, 'token')}, weight ${factor(weight)}`}
             style={{
               left: `${x0 * CELL_STRETCH}px`,
               top: `${y0}px`,
               width: `${Math.max(1, width)}px`,
               height: `${Math.max(1, height)}px`,
-              '--intensity': Math.sqrt(row.lead.weight / heaviest).toFixed(3),
+              '--intensity': Math.sqrt(weight / heaviest).toFixed(2),
             }}
             onClick={() => onReveal(row.key)}
           >
-            {hasName && <span>{row.title}</span>}
-            {hasName && height >= ROOM_FOR.tokens.height && <small>{count(row.tokens)}</small>}
+            {hasName && <span>{title}</span>}
+            {hasName && height >= ROOM_FOR.tokens.height && <small>{count(tokens)}</small>}
           </div>
         );
       })}
@@ -58,10 +70,36 @@ export function AttentionMap({ rows, onReveal }: { rows: Row[]; onReveal: (key: 
 }
 
 /** Largest first, which keeps cells from becoming slivers. */
-function layOut(rows: Row[], size: { width: number; height: number }): HierarchyRectangularNode<Branch>[] {
+function toCells(rows: Row[]): Cell[] {
+  const largestFirst = (a: Cell, b: Cell): number => b.tokens - a.tokens;
+  const cells = rows
+    .filter(({ tokens }) => tokens > 0)
+    .map((row): Cell => ({
+      key: row.key,
+      title: row.title,
+      tokens: row.tokens,
+      weight: row.lead.weight,
+      row,
+    }))
+    .sort(largestFirst);
+  const smallest = groupBy(cells.splice(MAX_SINGLE_CELLS), ({ row }) => row.lead.tier);
+  for (const [tier, rest] of smallest) {
+    const total = (of: 'tokens' | 'weight'): number => rest.reduce((sum, cell) => sum + cell[of], 0);
+    const together = {
+      title: `${count(rest.length)} more`,
+      tokens: total('tokens'),
+      weight: total('weight') / rest.length,
+    };
+    if (rest[0]) cells.push({ ...together, key: tier, row: rest[0].row });
+  }
+  return cells.sort(largestFirst);
+}
+
+function layOut(cells: Cell[], size: { width: number; height: number }): HierarchyRectangularNode<Branch>[] {
   if (size.width === 0) return [];
-  const children = rows.toSorted((a, b) => b.tokens - a.tokens).map((row) => ({ row }));
-  const root = hierarchy<Branch>({ children }).sum(({ row }) => row?.tokens ?? 0);
+  const root = hierarchy<Branch>({ children: cells.map((cell) => ({ cell })) }).sum(
+    ({ cell }) => cell?.tokens ?? 0,
+  );
   return treemap<Branch>()
     .tile(treemapSquarify.ratio(1))
     .size([(size.width + GAP) / CELL_STRETCH, size.height + GAP])(root)

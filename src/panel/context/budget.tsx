@@ -29,7 +29,7 @@ export function Budget(props: { receipt?: Receipt; budget: number; mode: ModeSet
     <section class="budget" aria-label="Budget">
       <div class="usage">
         <p>
-          <b>{count(tokens)}</b> of {count(budget)} tokens
+          <b>{count(tokens)}</b> of {count(budget)} <span class="unit">tokens</span>
         </p>
         <ModePicker setting={mode} chosen={receipt?.mode} />
       </div>
@@ -54,7 +54,7 @@ function usePending<T>(saved: T): [T, (value: T, settled?: Promise<unknown>) => 
 
 function ModePicker({ setting, chosen }: { setting: ModeSetting; chosen?: string }): VNode {
   const [mode, propose] = usePending(setting);
-  const auto = setting === 'auto' && chosen ? `Auto: ${chosen}` : 'Auto';
+  const auto = setting === 'auto' && chosen ? `${capitalized(chosen)} (auto)` : 'Auto';
   return (
     <select
       aria-label="Mode"

@@ -84,7 +84,7 @@ function QuestionBar({ question, onAsk, canCopy, children }: QuestionBarProps): 
       <input
         type="text"
         aria-label="Your question"
-        placeholder="What will you ask?"
+        placeholder="Your question"
         title="Favours the code that bears on your question. Enter copies."
         maxLength={MAX_TYPED_CHARACTERS}
         value={question}
@@ -113,7 +113,8 @@ function Ranking({ receipt, status }: { receipt: Receipt; status?: StatusData })
     );
   const reveal = (key: string): void => {
     if (!open.includes(key)) toggle(key);
-    rowButton(key)?.focus();
+    // Opening a row that was not listed yet adds it with the next drawing.
+    requestAnimationFrame(() => rowButton(key)?.focus());
   };
   const isInPlay = receipt.items.some(({ tier, kind }) => tier !== 'warm' && kind !== 'git');
   return (

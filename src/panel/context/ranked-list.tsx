@@ -5,10 +5,15 @@ import { send, useRemembered } from '../host';
 import { Heading, Reasons } from '../notices';
 import type { Receipt, ReceiptItem } from '../protocol';
 import { useRowFocus } from './row-focus';
-import { RowView, type Unfolding } from './row-view';
+import { RowList } from './row-list';
+import type { Unfolding } from './row-view';
 import { isIn, type Row } from './rows';
 
-const LEFT_OUT_AT_FIRST = 5;
+const ZONES: Record<Row['zone'], { title: string; hint: string; shownAtFirst: number }> = {
+  spotlight: { title: 'Spotlight', hint: 'sent verbatim', shownAtFirst: 30 },
+  periphery: { title: 'Periphery', hint: 'outlined or named', shownAtFirst: 20 },
+  'left-out': { title: 'Left out', hint: 'not sent', shownAtFirst: 5 },
+};
 
 interface RankedListProps {
   rows: Row[];
@@ -18,43 +23,40 @@ interface RankedListProps {
 }
 
 export function RankedList({ rows, receipt, mutes, unfolding }: RankedListProps): VNode {
-  const [showsAll, setShowsAll] = useRemembered('showsAll', false);
-  const inZone = (zone: Row['zone']): Row[] => rows.filter((row) => row.zone === zone);
-  // What the user muted stays in view, so that it can be unmuted.
-  const muted = inZone('left-out').filter((row) => row.muted);
-  const cut = inZone('left-out').filter((row) => !row.muted);
-  const more = cut.length - LEFT_OUT_AT_FIRST;
+  const [shownWhole, setShownWhole] = useRemembered<Row['zone'][]>('shownWhole', []);
 
-  const zone = (title: string, hint: string, shown: Row[], size = shown.length): VNode | false =>
-    size > 0 && (
+  const zoneView = (zone: Row['zone']): VNode | null => {
+    const { title, hint, shownAtFirst } = ZONES[zone];
+    const all = rows.filter((row) => row.zone === zone);
+    if (all.length === 0) return null;
+    // What the user has touched stays in view, wherever it now ranks.
+    const atFirst = all.filter(
+      ({ key, muted, pinned }, i) => i < shownAtFirst || muted || pinned || unfolding.open.includes(key),
+    );
+    const isWhole = shownWhole.includes(zone);
+    const toggle = (): void =>
+      setShownWhole(isWhole ? shownWhole.filter((other) => other !== zone) : [...shownWhole, zone]);
+    return (
       <section aria-label={title}>
-        <Heading title={title} size={size}>
+        <Heading title={title} size={all.length}>
           <span class="hint">{hint}</span>
-          <span class="columns-hint">{shown.some(isIn) ? 'tokens / weight' : 'weight'}</span>
+          <span class="columns-hint">{zone === 'left-out' ? 'weight' : 'tokens / weight'}</span>
         </Heading>
-        <ul>
-          {shown.map((row) => (
-            <RowView key={row.key} row={row} unfolding={unfolding} />
-          ))}
-        </ul>
+        <RowList rows={isWhole ? all : atFirst} unfolding={unfolding} />
+        {atFirst.length < all.length && (
+          <button class="link more" onClick={toggle}>
+            {isWhole ? 'Show fewer' : `Show ${count(all.length - atFirst.length)} more`}
+          </button>
+        )}
       </section>
     );
+  };
 
   return (
     <div class="ranked" {...useRowFocus()}>
-      {zone('Spotlight', 'sent verbatim', inZone('spotlight'))}
-      {zone('Periphery', 'outlined or named', inZone('periphery'))}
-      {zone(
-        'Left out',
-        'not sent',
-        [...muted, ...(showsAll ? cut : cut.slice(0, LEFT_OUT_AT_FIRST))],
-        muted.length + cut.length,
-      )}
-      {more > 0 && (
-        <button class="link more" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? 'Show fewer' : `Show ${count(more)} more`}
-        </button>
-      )}
+      {zoneView('spotlight')}
+      {zoneView('periphery')}
+      {zoneView('left-out')}
       <Reasons title="Redacted" icon="shield" entries={receipt.items.filter(isIn).flatMap(redactionsOf)} />
       <Reasons title="Not considered" icon="circle-slash" entries={receipt.skipped} />
       <IdleMutes items={receipt.items} mutes={mutes} />

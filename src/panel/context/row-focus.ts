@@ -17,6 +17,11 @@ function keyOf(target: EventTarget | null): string | undefined {
   return target instanceof Element ? target.closest<HTMLElement>('.row')?.dataset.key : undefined;
 }
 
+/** None while the user works elsewhere, since the panel must never take the focus. */
+export function focusedRow(): string | undefined {
+  return document.hasFocus() ? keyOf(document.activeElement) : undefined;
+}
+
 /** Makes the list one tab stop with arrow keys, and keeps the focus on a row that a redraw moves. */
 export function useRowFocus(): RowFocus {
   const ref = useRef<HTMLDivElement | null>(null);
@@ -28,8 +33,8 @@ export function useRowFocus(): RowFocus {
   };
   const rows = (): HTMLElement[] => [...(ref.current?.querySelectorAll<HTMLElement>('.row-main') ?? [])];
 
-  // Read while drawing, before the row is moved. A panel without the focus must never take it.
-  const focusedKey = document.hasFocus() ? keyOf(document.activeElement) : undefined;
+  // Read while drawing, before the row is moved.
+  const focusedKey = focusedRow();
   useLayoutEffect(() => {
     if (!tabStop.current?.isConnected) moveTabStop(rows()[0] ?? null);
     if (focusedKey !== undefined && keyOf(document.activeElement) !== focusedKey)

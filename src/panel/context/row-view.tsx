@@ -51,8 +51,10 @@ export function RowView({ row, unfolding }: { row: Row; unfolding: Unfolding }):
               {count(row.tokens)}
             </span>
           )}
-          <span class="why">{why}</span>
-          <Weight item={lead} />
+          <span class="why">
+            <Weight item={lead} />
+            {why}
+          </span>
           {row.contents && <span class="contents">{row.contents}</span>}
         </button>
         {isVisited && <RowActions row={row} />}

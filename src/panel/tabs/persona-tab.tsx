@@ -4,7 +4,7 @@ import type { PersonaInForce } from '../../triad';
 import { CommandButton, Icon } from '../controls';
 import { EmptyState, Heading, Notice, Reasons } from '../notices';
 
-type Entry = PersonaInForce['entries'][number] & { text?: string };
+type Entry = PersonaInForce['entries'][number];
 
 const ICONS: Record<string, string> = { rule: 'law', profile: 'file-text' };
 

@@ -22,13 +22,12 @@ export async function loadContext(
 }
 
 export async function loadStatus(triad: RemoteTriad): Promise<StatusData> {
-  const memory = triad.memory as unknown as { isAfterBreak(): Promise<boolean> };
-  const [state, archive, afterBreak] = await Promise.all([
+  const [state, archive, isAfterBreak] = await Promise.all([
     triad.state(),
     triad.archive.status(),
-    attempt((async () => memory.isAfterBreak())()),
+    triad.memory.isAfterBreak(),
   ]);
-  return { state, archive, isAfterBreak: afterBreak.value ?? false };
+  return { state, archive, isAfterBreak };
 }
 
 export async function loadArchive(triad: RemoteTriad, { search, allProjects }: Typed): Promise<ArchiveData> {

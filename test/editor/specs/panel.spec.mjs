@@ -3,12 +3,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { before, describe, it } from 'mocha';
+import { get_encoding } from 'tiktoken';
 import { useEditor, waitFor } from '../harness/index.mjs';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const HTML_NAME = '<img src=x onerror=alert(1)>.js';
 const HTML_LOG = '<img src=x onerror=alert(2)><b>bold</b>';
 const BUG = 'Math.round(subtotal / 100) + coupon.percent';
+
+const tokensOf = (text) => get_encoding('o200k_base').encode_ordinary(text).length;
 
 describe('the attention panel', () => {
   const editor = useEditor({
@@ -138,9 +141,8 @@ describe('the attention panel', () => {
     await waitFor('the setting', () => userSettings()['triad.budget.tokens'] === 300);
 
     const short = await editor.copyContext();
-    const [sent] = await editor.evaluate(({ triad }) => triad.sent());
-    assert.equal(sent.text, short);
-    assert.ok(sent.tokens <= 300 && short.length < whole.length / 2);
+    assert.ok(tokensOf(whole) > 300);
+    assert.ok(tokensOf(short) <= 300 && tokensOf(short) > 150, short);
     assert.equal(editor.git('status', '--porcelain'), '');
     await setBudget(4000);
   });
