@@ -22,7 +22,7 @@ const GRACE_MS = 15_000;
 
 /** Serves the tools for the project at `root` until stdin closes. */
 export async function serveMcp(root: string, onError: (error: Error) => void): Promise<void> {
-  const triad = await reachTriad(root);
+  const triad = await reachTriad(root, { ownArchive: true });
   // The transport would drop pending answers at the end of its input, so it never sees one.
   // With stdin closed and no call under way, nothing keeps the process alive.
   const input = process.stdin.pipe(new PassThrough(), { end: false });

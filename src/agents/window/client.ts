@@ -67,7 +67,9 @@ function explain(window: ListedWindow, error: NodeJS.ErrnoException): WindowErro
   if (error.syscall !== 'connect')
     return new WindowError('The editor window closed before it answered.', false);
   const code = errorCode(error);
-  if ((code === 'ECONNREFUSED' || code === 'ENOENT') && window.machine === thisMachine())
-    removeListing(window);
+  if (window.machine !== thisMachine()) {
+    // Its container was probably rebuilt. If it does live, it lists itself again at its next focus.
+    if (code === 'ECONNREFUSED') removeListing({ file: window.file });
+  } else if (code === 'ECONNREFUSED' || code === 'ENOENT') removeListing(window);
   return new WindowError(`The editor window cannot be reached: ${describeCause(error)}.`, true);
 }

@@ -1,7 +1,7 @@
 // A hook loads this on every prompt, so it imports nothing heavy.
-import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errorCode } from '../../base/errors';
 import { triadHome } from '../../base/home';
 import { isInside } from '../../base/paths';
@@ -73,10 +73,13 @@ export function listWindows(home: string = triadHome()): ListedWindow[] {
   });
 }
 
-export function removeListing({ file, socket }: Pick<ListedWindow, 'file' | 'socket'>): void {
+export function removeListing({ file, socket }: { file: string; socket?: string }): void {
   try {
     rmSync(file, { force: true });
-    if (socket.endsWith('.sock')) rmSync(socket, { force: true });
+    if (!socket?.endsWith('.sock')) return;
+    rmSync(socket, { force: true });
+    // A socket that could not go beside its listing has a temporary folder to itself.
+    if (dirname(socket) !== dirname(file)) rmdirSync(dirname(socket));
   } catch {
     // A sandboxed agent may not write here. The next process that can will tidy up.
   }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -33,7 +33,7 @@ export async function serveWindow(
     if (request.method === 'POST' && request.url.pathname === CALL_PATH) return answerCall(triad, request);
     return (await import('../http/routes')).answerRest(triad, request);
   });
-  const { socket, tempFolder } = await listenPrivately(server, windowsFolder(home), id);
+  const socket = await listenPrivately(server, windowsFolder(home), id);
   const file = join(windowsFolder(home), `${id}.json`);
   const listing = {
     version: LISTING_VERSION,
@@ -52,7 +52,6 @@ export async function serveWindow(
   const dispose = (): void => {
     server.close().closeAllConnections();
     removeListing({ file, socket });
-    if (tempFolder) rmSync(tempFolder, { recursive: true, force: true });
   };
   try {
     update({});
@@ -76,17 +75,13 @@ async function answerCall(triad: ServedTriad, request: JsonRequest): Promise<Jso
   return { body: { result: await callPath(triad, method, given) } };
 }
 
-async function listenPrivately(
-  server: Server,
-  folder: string,
-  id: string,
-): Promise<{ socket: string; tempFolder?: string }> {
+async function listenPrivately(server: Server, folder: string, id: string): Promise<string> {
   const listen = async (socket: string): Promise<string> => {
     await once(server.listen(socket), 'listening');
     if (process.platform !== 'win32') chmodSync(socket, 0o600);
     return socket;
   };
-  if (process.platform === 'win32') return { socket: await listen(`\\\\.\\pipe\\context-triad-${id}`) };
+  if (process.platform === 'win32') return listen(`\\\\.\\pipe\\context-triad-${id}`);
 
   const fits = (path: string): boolean => Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES;
   const name = `${id}.sock`;
@@ -94,10 +89,9 @@ async function listenPrivately(
   if (fits(join(folder, name))) {
     // Some mounted file systems hold no sockets.
     const socket = await listen(join(folder, name)).catch(() => undefined);
-    if (socket) return { socket };
+    if (socket) return socket;
     server.close();
   }
   const parent = fits(join(tmpdir(), 'triad-XXXXXX', name)) ? tmpdir() : '/tmp';
-  const tempFolder = mkdtempSync(join(parent, 'triad-'));
-  return { socket: await listen(join(tempFolder, name)), tempFolder };
+  return listen(join(mkdtempSync(join(parent, 'triad-')), name));
 }

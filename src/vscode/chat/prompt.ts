@@ -19,7 +19,7 @@ export class Prompt {
   history: History | undefined;
   private readonly turns: Message[];
   private persona = '';
-  private context = { text: '', before: 0 };
+  private context = { text: '', before: 0, recalls: false };
   private readonly counts = new Map<string, Promise<number>>();
 
   constructor(
@@ -35,9 +35,16 @@ export class Prompt {
 
   /** The persona joins the instructions. The rest replaces any earlier context, and leads the latest message. */
   setContext({ text, tiers }: Pick<Receipt, 'text' | 'tiers'>): void {
+    // A hit that the user attached goes into one delivery only, so that context has to stay.
+    const earlier = this.context.recalls && !tiers.cold.text ? this.turns[this.context.before] : undefined;
+    if (earlier) earlier.text = `${this.context.text}\n\n${earlier.text}`;
     this.persona = tiers.warm.text;
     const rest = this.persona ? text.replace(`${this.persona}\n\n`, '') : text;
-    this.context = { text: tiers.hot.text || tiers.cold.text ? rest : '', before: this.turns.length - 1 };
+    this.context = {
+      text: tiers.hot.text || tiers.cold.text ? rest : '',
+      before: this.turns.length - 1,
+      recalls: tiers.cold.text !== '',
+    };
   }
 
   messages(): Message[] {

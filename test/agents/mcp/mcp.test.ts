@@ -81,6 +81,21 @@ describe('triad mcp', () => {
     expect(await agent.call('triad_context')).toContain('worktree broke');
   });
 
+  it("keeps to its own project's archive in a multi-root window", async () => {
+    const box = sandbox({ 'shop/a.ts': '', 'blog/a.ts': '' });
+    const folders = ['shop', 'blog'].map((name) => join(box.root, name));
+    const window = await openWindow(box, 'cart broke', folders[0], { folders });
+    await window.call('add', 'cold', { content: 'The shop queues with beanstalk.' });
+    const { call, refusal } = await connect(box, { cwd: folders[1] });
+    expect(await call('triad_context')).toContain('cart broke');
+    await call('triad_remember', { text: 'The blog queues with rabbit.' });
+    expect(await call('triad_recall', { query: 'queues' })).toSatisfy(
+      (text) => text.includes('rabbit') && !text.includes('beanstalk'),
+    );
+    await window.call('setPaused', true);
+    expect(await refusal('triad_recall', { query: 'queues' })).toContain('paused');
+  });
+
   it('never habituates, and goes on when its window dies', async () => {
     const box = sandbox({ 'long.ts': LONG_FILE });
     const window = await openWindow(box, 'cart broke');

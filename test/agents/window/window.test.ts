@@ -1,4 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { callWindow, findWindow } from '../../../src/agents/window/client';
@@ -74,11 +82,14 @@ describe("a window's socket", () => {
     const box = sandbox();
     const home = join(box.home, 'é'.repeat(length));
     mkdirSync(home, { recursive: true });
-    await openWindow({ ...box, env: { ...box.env, TRIAD_HOME: home } }, 'here');
+    const opened = await openWindow({ ...box, env: { ...box.env, TRIAD_HOME: home } }, 'here');
     const window = findWindow(box.root, home);
     expect(await callWindow(window, 'isPaused')).toBe(false);
     for (const path of [window.file, window.socket, dirname(window.socket)])
       expect(statSync(path).mode & 0o077).toBe(0);
+    await opened.stop();
+    expect([window.file, window.socket].filter(existsSync)).toEqual([]);
+    expect(existsSync(dirname(window.socket))).toBe(dirname(window.socket) === dirname(window.file));
   });
 
   it("needs the token, offers only listed methods, and keeps errors' classes", async () => {

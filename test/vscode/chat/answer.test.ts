@@ -127,6 +127,13 @@ describe('an answer', () => {
     expect(text.split('\n\n')).toHaveLength(3);
   });
 
+  it('keeps an attached archive hit when it fetches more', async () => {
+    const { ask, triad } = chat();
+    await triad.attach({ id: (await triad.add('cold', { content: 'We dropped the walrus cache.' })).id });
+    const { last } = await ask(["I can't see tax.js.", 'Done.']);
+    expect(last).toMatch(/dropped the walrus.*RATE_OF_salesLevy/s);
+  });
+
   it('does not go on for what it has, what is excluded, what is outside or what does not exist', async () => {
     const { ask, box } = chat();
     for (const name of ['src/cart.js', '.env', '../outside.js', `${box.base}/outside.js`, 'noSuchThing'])
