@@ -148,6 +148,8 @@ class Answering {
   private async ask(): Promise<{ text: string; calls: ToolCall[] }> {
     const reply = { text: '', calls: [] as ToolCall[] };
     for await (const part of this.around.model.send(this.prompt.messages(), this.prompt.tools)) {
+      // The editor does not always pass a cancellation on to the model.
+      if (this.around.isCancelled()) break;
       if (typeof part !== 'string') reply.calls.push(part);
       else if (part) {
         const shown = this.text && !reply.text ? `\n\n${part}` : part;

@@ -86,13 +86,14 @@ describe('@triad in the Chat view', () => {
     await editor.screenshot('chat-fetch');
   });
 
-  it('can be cancelled', async () => {
+  it('can be cancelled, which leaves no turn behind', async () => {
     const last = async () => (await editor.model.requests()).at(-1);
     await editor.model.script({ hang: true });
     await editor.chat('@triad take your time');
     await waitFor('the request', async () => textOf(await last()).endsWith('take your time'));
     await editor.command('workbench.action.chat.cancel');
-    await waitFor('the cancellation', async () => (await last()).cancelled);
+    const [next] = await ask('@triad still there?', ['Still here.'], 'Still here.');
+    assert.doesNotMatch(textOf(next), /take your time/);
   });
 
   it('says plainly when consent or quota is lacking, or capture is paused', async () => {
@@ -118,7 +119,7 @@ describe('@triad in the Chat view', () => {
       chats.map(({ agent, title }) => [agent, title]),
       [['triad-chat', 'why does this fail?']],
     );
-    assert.equal(JSON.parse(await editor.cli('show', chats[0].id, '--json')).turns.length, 10);
+    assert.equal(JSON.parse(await editor.cli('show', chats[0].id, '--json')).turns.length, 12);
     assert.doesNotMatch(editor.log(), /\[error\]/);
   });
 });

@@ -1,9 +1,17 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, it } from 'mocha';
 import { useEditor, waitFor } from '../harness/index.mjs';
+
+/** Runs `triad mcp`, and copies what it says to a file. */
+const RECORDER = `
+const [cli, log] = process.argv.slice(2);
+const { stdout } = require('node:child_process').spawn(process.execPath, [cli, 'mcp'], { stdio: [0, 'pipe', 2] });
+stdout.on('data', (data) => require('node:fs').appendFileSync(log, data)).pipe(process.stdout);
+`;
 
 describe("the tools, and the window's socket", () => {
   const editor = useEditor({ example: 'shop', git: true });
@@ -47,28 +55,25 @@ describe("the tools, and the window's socket", () => {
   });
 
   it('does not offer them twice when the editor also starts the MCP server', async () => {
+    const replies = editor.write('../replies.log', '');
+    const recorder = editor.write('../recorder.cjs', RECORDER);
     const server = {
       command: process.execPath,
-      args: [await cli(), 'mcp'],
+      args: [recorder, await cli(), replies],
       env: { TRIAD_HOME: editor.home },
     };
     editor.write('.vscode/mcp.json', JSON.stringify({ servers: { 'context-triad': server } }));
-    const serverLog = () => editor.log('mcpServer.mcp.config.ws0.context-triad.log');
-    await waitFor(
-      'the server to list its tools',
-      async () => {
-        await editor.evaluate(
-          ({ vscode }) =>
-            void vscode.commands.executeCommand('workbench.mcp.startServer', '*', {
-              autoTrustChanges: true,
-              promptType: 'never',
-            }),
-        );
-        return /Discovered \d+ tools/.test(serverLog());
-      },
-      { interval: 2000 },
+    const listed = async () => {
+      await editor.evaluate(
+        ({ vscode }) =>
+          void vscode.commands.executeCommand('workbench.mcp.startServer', '*', { autoTrustChanges: true }),
+      );
+      return /"tools":\[./.exec(readFileSync(replies, 'utf8'))?.[0];
+    };
+    assert.equal(
+      await waitFor('the server to list its tools', listed, { interval: 2000, timeout: 60_000 }),
+      '"tools":[]',
     );
-    assert.match(serverLog(), /Discovered 0 tools/);
     const names = await editor.evaluate(({ vscode }) => vscode.lm.tools.map(({ name }) => name));
     assert.equal(names.filter((name) => name.includes('triad_')).length, 4);
   });

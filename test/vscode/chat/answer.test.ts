@@ -35,7 +35,7 @@ function chat({ maxInputTokens = 100_000, charactersPerToken = 4 } = {}) {
     editor: { snapshot: async () => ({ root: box.root, commands }) },
   });
   const count = (text) => Math.ceil(text.length / charactersPerToken);
-  const ask = async (replies, question = {}) => {
+  const ask = async (replies, question = {}, isCancelled = () => false) => {
     const requests = [];
     const model = {
       ...{ name: 'Scripted', maxInputTokens, callsTools: true, countTokens: async (text) => count(text) },
@@ -53,7 +53,7 @@ function chat({ maxInputTokens = 100_000, charactersPerToken = 4 } = {}) {
       { text: 'why does this fail?', pins: [], attachedTexts: [], exchanges: [], tools: [], ...question },
       {
         ...{ triad, model, loadWindowClass: () => ContextWindow, filesDefining: async () => [] },
-        ...{ isCancelled: () => false, onText: ignore, onProgress: ignore, onContext: ignore },
+        ...{ isCancelled, onText: ignore, onProgress: ignore, onContext: ignore },
       },
     );
     return { ...result, requests, last: textOf(requests.at(-1)) };
@@ -108,6 +108,13 @@ describe('an answer', () => {
 
     const endless = await ask([call('triad_recall', { query: 'walrus' })]);
     expect([endless.requests.length, endless.cutShort]).toEqual([7, expect.stringContaining('kept calling')]);
+  });
+
+  it('stops when cancelled, even if the model goes on', async () => {
+    let cancelled = false;
+    const late = () => ((cancelled = true), "I can't see tax.js.");
+    const { requests, text } = await chat().ask([late], {}, () => cancelled);
+    expect([requests.length, text]).toEqual([1, '']);
   });
 
   it('fetches a file or a symbol that it says it lacks, twice at most', async () => {
