@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { describeError } from '../../base/errors';
 import type { ExtensionServices } from '../services';
@@ -5,6 +6,8 @@ import type { ExtensionServices } from '../services';
 /** Lets the CLI, hooks and the MCP server reach this window. */
 export async function serveThisWindow(services: ExtensionServices, toolsIn?: string): Promise<void> {
   const { context, triad, home, root, log } = services;
+  // Activation returns first.
+  await delay(0);
   const { serveWindow } = await import('../../agents/window/server');
   const folders = (): string[] => vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [root];
   const focusedAt = vscode.window.state.focused ? Date.now() : 0;
