@@ -18,7 +18,10 @@ const RELEVANCE: Record<Role, number> = {
   definition: 0.1,
 };
 /** Beside a failure, the place where the user happens to be counts for less. */
-const BYSTANDER = 0.25;
+const BYSTANDER = 0.4;
+/** The share of an anchor's worth that lies in the very statement it points at. */
+const KEPT_VALUE = 0.5;
+const BYSTANDER_KEPT_VALUE = 0.85;
 const MAX_USES = 8;
 
 export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
@@ -37,7 +40,9 @@ export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
       return role === 'test' ? (pointed?.get(line) ?? 0) ** 4 : 0.02 + Math.exp(-distance / reach);
     };
     const relevance = RELEVANCE[role] * falloff * (isBystander ? BYSTANDER : 1);
-    return { file, region, relevance, reason, time, worthOf, line: lines[0] };
+    const kept = file.codeLinesOf(region).find((line) => line >= lines[0]) ?? lines[0];
+    const keptValue = isBystander ? BYSTANDER_KEPT_VALUE : role === 'cursor' ? KEPT_VALUE / 2 : KEPT_VALUE;
+    return { file, region, relevance, reason, time, worthOf, kept: [kept], keptValue };
   });
 }
 

@@ -1,20 +1,17 @@
 import { PRIORITY, type Item, type Rung } from '../../base/item';
 import { formatRange, type LineRange } from '../../text/lines';
 import type { Place } from './ranking/call-graph';
-import { rungsOf, toRanges, type LineWorth } from './rungs';
+import { rungsOf, toRanges, type Emphasis, type LineWorth } from './rungs';
 import { ancestorsOf, lengthOf, linesIn, type Region } from './structure/region';
 import type { SourceFile } from './structure/source-file';
 
 /** One reason to show a region. */
-export interface Offer extends Place {
+export interface Offer extends Place, Emphasis {
   /** 1 is the code at the cursor, and 2 the likely cause of a failure. */
   relevance: number;
   reason: string;
-  worthOf: LineWorth;
-  line?: number;
+
   time?: number;
-  /** The share of its worth that the signature alone has. */
-  outlineValue?: number;
 }
 
 const MAX_OUTLINE_LINES = 30;
@@ -30,7 +27,7 @@ export function itemsOf(offers: Offer[]): Item[] {
 }
 
 function regionItem(lead: Offer, others: Offer[]): Item {
-  const { file, region, reason, line = region.signature[0] } = lead;
+  const { file, region, reason, outlineValue } = lead;
   const all = [lead, ...others];
   const code = file.codeLinesOf(region);
   const scales = all.map(
@@ -38,6 +35,10 @@ function regionItem(lead: Offer, others: Offer[]): Item {
   );
   const worthOf: LineWorth = (at) =>
     all.reduce((sum, offer, i) => sum + offer.worthOf(at) * (scales[i] ?? 0), 0);
+  const kept = all.flatMap((offer) => offer.kept ?? []);
+  const keptValue =
+    all.reduce((sum, offer) => sum + offer.relevance * (offer.keptValue ?? 0), 0) /
+    all.reduce((sum, offer) => sum + offer.relevance, 0);
   const times = all.map(({ time }) => time ?? Infinity);
   const total = Math.min(
     PRIORITY.high,
@@ -50,8 +51,8 @@ function regionItem(lead: Offer, others: Offer[]): Item {
     id: `file:${file.path}#${region.qualifiedName}`,
     label: `${file.path} ${region.qualifiedName.slice(-MAX_TITLE_LENGTH)}`,
     time: lead.time === undefined ? undefined : Math.max(...times.filter(Number.isFinite)),
-    rungs: rungsOf(file, region, worthOf, lead.outlineValue),
-    location: { path: file.path, line },
+    rungs: rungsOf(file, region, { worthOf, kept, keptValue, outlineValue }),
+    location: { path: file.path, line: lead.kept?.[0] ?? region.signature[0] },
   };
 }
 

@@ -7,6 +7,15 @@ import type { Statement } from './structure/statements';
 /** How much a line of code matters, on any scale. */
 export type LineWorth = (line: number) => number;
 
+export interface Emphasis {
+  worthOf: LineWorth;
+  /** Lines that every excerpt has, and the share of the region's worth that lies in them alone. */
+  kept?: number[];
+  keptValue?: number;
+  /** The share that lies in the signature. */
+  outlineValue?: number;
+}
+
 const OUTLINE_VALUE = 0.03;
 const REFERENCE_VALUE = 0.01;
 /** Comments help, but the code is what the agent cannot do without. */
@@ -14,17 +23,14 @@ const CODE_VALUE = 0.96;
 /** The lengths, in lines, at which a region is offered in part. */
 const EXCERPT_LENGTHS = [4, 9, 16, 28, 48, 80, 140];
 const MAX_FULL_LINES = 400;
-const MAX_SIGNATURE_LINES = 4;
+const MAX_SIGNATURE_LINES = 5;
+const SHORT_COMMENT = 70;
 const MAX_FILLED_GAP = 3;
 const MAX_STATEMENT_LINES = 14;
 
 /** The ways to show a region: whole, without comments, its weightiest statements, its signature, its name. */
-export function rungsOf(
-  file: SourceFile,
-  region: Region,
-  worthOf: LineWorth,
-  outlineValue = OUTLINE_VALUE,
-): Rung[] {
+export function rungsOf(file: SourceFile, region: Region, emphasis: Emphasis): Rung[] {
+  const { outlineValue = OUTLINE_VALUE, keptValue = 0 } = emphasis;
   const headers = ancestorsOf(region).map(({ signature }) => signature[0]);
   const frame = [...headers, ...signatureLines(region)];
   const code = file.codeLinesOf(region);
@@ -45,8 +51,9 @@ export function rungsOf(
       });
     }
   }
-  for (const { lines, share } of excerptsOf(file, region, worthOf, frame).reverse()) {
-    const value = outlineValue + (CODE_VALUE - outlineValue) * share * 0.98;
+  for (const { lines, share } of excerptsOf(file, region, emphasis, frame).reverse()) {
+    const floor = Math.max(outlineValue, keptValue);
+    const value = floor + (CODE_VALUE - floor) * share * 0.98;
     rungs.push({ level: 'excerpt', value, ranges: toRanges(file, lines, true) });
   }
   if (region.kind !== 'block')
@@ -54,9 +61,9 @@ export function rungsOf(
   return [...rungs, { level: 'reference', value: REFERENCE_VALUE, ranges: [] }];
 }
 
-export function signatureLines({ kind, signature }: Region): number[] {
+function signatureLines({ kind, signature }: Region): number[] {
   if (kind === 'block') return [];
-  return lengthOf(signature) <= MAX_SIGNATURE_LINES ? linesIn(signature) : signature;
+  return lengthOf(signature) <= MAX_SIGNATURE_LINES ? linesIn(signature) : [signature[0]];
 }
 
 /** Ranges over the given lines and the blank lines between them. A lone comment line costs less than a gap. */
@@ -67,7 +74,7 @@ export function toRanges(file: SourceFile, lines: number[], bridgeComments = fal
     const gap = last && start - last[1] <= 4 ? linesIn([last[1] + 1, start - 1]) : undefined;
     const unseen = gap?.filter((line) => file.shapes.kinds[line] !== 'blank');
     const isShortComment = (line: number): boolean =>
-      file.shapes.kinds[line] === 'prose' && file.textOf(line).trim().length < 30;
+      file.shapes.kinds[line] === 'prose' && file.textOf(line).trim().length < SHORT_COMMENT;
     if (
       last &&
       unseen &&
@@ -83,7 +90,7 @@ export function toRanges(file: SourceFile, lines: number[], bridgeComments = fal
 function excerptsOf(
   file: SourceFile,
   region: Region,
-  worthOf: LineWorth,
+  { worthOf, kept = [] }: Emphasis,
   frame: number[],
 ): { lines: number[]; share: number }[] {
   const code = file.codeLinesOf(region);
@@ -104,20 +111,22 @@ function excerptsOf(
     .map((unit) => {
       const header = unit.statement?.parent ? linesIn(unit.statement.parent.head) : [];
       const around = Math.max(0, ...header.slice(0, MAX_STATEMENT_LINES).map((line) => worth.get(line) ?? 0));
-      return {
-        ...unit,
-        density: Math.max(worthOfAll(unit.core) / unit.core.length, 0.9 * around),
-      };
+      const isKept = kept.some(
+        (line) =>
+          unit.core.includes(line) ||
+          (header.includes(line) && unit.statement === unit.statement?.parent?.children[0]),
+      );
+      return { ...unit, isKept, density: Math.max(worthOfAll(unit.core) / unit.core.length, 0.9 * around) };
     })
-    .sort((a, b) => b.density - a.density);
+    .sort((a, b) => Number(b.isKept) - Number(a.isKept) || b.density - a.density);
 
   const chosen = new Set(frame);
   const excerpts: { lines: number[]; share: number }[] = [];
   const lengths = EXCERPT_LENGTHS.filter((length) => length < 0.8 * code.length);
-  for (const { core, statement } of units) {
+  for (const [i, { core, statement }] of units.entries()) {
     if (lengths.length === 0) break;
     for (const line of [...core, ...scaffoldOf(statement)]) chosen.add(line);
-    if (chosen.size - frame.length < (lengths[0] ?? 0)) continue;
+    if (units[i + 1]?.isKept || chosen.size - frame.length < (lengths[0] ?? 0)) continue;
     while (chosen.size - frame.length >= (lengths[0] ?? Infinity)) lengths.shift();
     fillSmallGaps(chosen, code);
     const lines = [...chosen].filter((line) => file.shapes.kinds[line] !== 'prose');

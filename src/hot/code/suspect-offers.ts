@@ -3,7 +3,7 @@ import type { CodeContext } from './context';
 import type { Offer } from './offers';
 import { confidenceIn } from './ranking/confidence';
 import { lineWorthOf } from './ranking/line-worth';
-import { contribution, REASONS, type Signal } from './ranking/signals';
+import { REASONS, weightOf, type Signal } from './ranking/signals';
 import type { Findings, Suspect } from './ranking/suspects';
 
 /** Missing the cause costs the agent far more than reading a few lines in vain, so long odds still count. */
@@ -43,7 +43,7 @@ function relevanceOf(probability: number, stakes: number): number {
 
 function reasonFor({ signals }: Suspect, { anchors, clues }: Findings): string {
   const [strongest] = (Object.keys(REASONS) as Signal[]).sort(
-    (a, b) => contribution(b, signals, clues.goal) - contribution(a, signals, clues.goal),
+    (a, b) => weightOf(b, clues.goal) * signals[b] - weightOf(a, clues.goal) * signals[a],
   );
   const isFault = clues.goal === 'fault';
   const hasTest = isFault && anchors.some(({ role }) => role === 'test');

@@ -12,6 +12,7 @@ import type { SourceFile } from './structure/source-file';
 
 const MAX_TABS = 50;
 const MAX_VISIBLE_FILES = 120;
+const MAX_REACHED_FILES = 200;
 
 /** What outlives one ranking. None of it changes a result: it only saves work. */
 export class Caches {
@@ -101,7 +102,7 @@ export class Workspace {
     found = new Set(this.importsOf(path));
     for (const imported of found) {
       if (found.size >= MAX_VISIBLE_FILES) break;
-      const passesOn = isFolderEntry(imported) || (this.profileOf(imported)?.defines.size ?? 1) === 0;
+      const passesOn = isFolderEntry(imported) || this.profileOf(imported)?.reexports;
       if (passesOn) for (const next of this.importsOf(imported)) found.add(next);
     }
     const isTest = isTestPath(path);
@@ -114,6 +115,16 @@ export class Workspace {
     }
     this.visible.set(path, found);
     return found;
+  }
+
+  /** The files that imports lead to from these, each with the number of steps. */
+  importDistances(seeds: string[]): Map<string, number> {
+    const distances = new Map(seeds.flatMap((seed) => [...this.visibleFrom(seed)]).map((path) => [path, 1]));
+    for (const [path, distance] of distances) {
+      if (distances.size >= MAX_REACHED_FILES) break;
+      for (const next of this.importsOf(path)) if (!distances.has(next)) distances.set(next, distance + 1);
+    }
+    return distances;
   }
 
   async changedWith(paths: string[]): Promise<Map<string, number>> {

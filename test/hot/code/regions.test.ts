@@ -41,7 +41,7 @@ const SAMPLES: [path: string, text: string, regions: string[]][] = [
   ],
   [
     'cart.rs',
-    'struct Cart;\nimpl Sum for Cart {\n    #[inline]\n    fn total(&self) -> u8 {\n        1\n    }',
+    'struct Cart;\nimpl Sum for Cart {\n    #[inline]\n    fn total(&self) -> u8 {\n        1\n    }\n}',
     ['type Cart 1-1', 'class Cart (2) 2-7', 'function Cart.total 3-6'],
   ],
   [
@@ -121,7 +121,7 @@ describe('regions', () => {
             file.regions.length,
           );
           for (const [start, end] of file.regions.flatMap((region) =>
-            rungsOf(file, region, () => 1).flatMap(({ ranges }) => ranges!),
+            rungsOf(file, region, { worthOf: () => 1 }).flatMap(({ ranges }) => ranges!),
           )) {
             expect(start >= 1 && start <= end && end <= file.document.lines.length).toBe(true);
           }
@@ -159,7 +159,7 @@ describe('regions', () => {
     ['huge', 'x = 1\n'.repeat(200_000)],
   ])('of a %s file are found without a hang', async (_, text) => {
     const file = await parse('a.js', text);
-    expect(rungsOf(file, file.regionAt(1)!, () => 1).length).toBeGreaterThan(1);
+    expect(rungsOf(file, file.regionAt(1)!, { worthOf: () => 1 }).length).toBeGreaterThan(1);
   });
 });
 
@@ -185,17 +185,17 @@ describe('an excerpt', () => {
   it('is whole statements under their signatures and conditions', async () => {
     const file = await parse('cart.js', text.join('\n'));
     const wanted = text.indexOf('        rate,') + 1;
-    const rungs = rungsOf(file, file.regionAt(wanted)!, (line) => (line === wanted ? 100 : 1));
+    const rungs = rungsOf(file, file.regionAt(wanted)!, { worthOf: (line) => (line === wanted ? 100 : 1) });
     expect(textOf({ document: file.document, rungs }, -3)).toBe(
-      'class Cart {\n  total(lines) {\n    if (lines.length === 0) {\n    } else {\n      charge(\n        lines,\n        rate,\n      );\n    }\n  }',
+      'class Cart {\n  total(lines) {\n    if (lines.length === 0) {\n    } else {\n      charge(\n        lines,\n        rate,\n      );\n    }',
     );
     expect(rungs.map(({ value }) => value)).toEqual(rungs.map(({ value }) => value).sort((a, b) => b - a));
   });
 
   it('leaves out the docstring first', async () => {
     const file = await parse('a.py', 'def f():\n    """Long.\n\n    Very long.\n    """\n    return 1');
-    expect(textOf({ document: file.document, rungs: rungsOf(file, file.regions[0]!, () => 1) }, 1)).toBe(
-      'def f():\n    return 1',
-    );
+    expect(
+      textOf({ document: file.document, rungs: rungsOf(file, file.regions[0]!, { worthOf: () => 1 }) }, 1),
+    ).toBe('def f():\n    return 1');
   });
 });

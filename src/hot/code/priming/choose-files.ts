@@ -2,13 +2,22 @@ import type { Clues } from '../ranking/clues';
 import type { Workspace } from '../workspace';
 import { nameTermsOf } from './listing';
 import { findDefiners } from './named-in-question';
-import { distanceBetween, familyOf, folderOf, isProductPath, isTestPath, topicOf } from './path-names';
+import {
+  distanceBetween,
+  familyOf,
+  folderOf,
+  isProductPath,
+  isTestPath,
+  stemOf,
+  topicOf,
+} from './path-names';
 import type { Profile } from './profiles';
 
 /** How a file relates to the work, each from 0 to 1. */
 export interface FileTies {
   /** It is named like the failing test's file. */
   namesake: number;
+  /** Falls with the number of imports between it and the probes. */
   imported: number;
   coChange: number;
   /** Its path shares words with the question or the test's name. */
@@ -20,13 +29,15 @@ export interface FileTies {
 
 const MAX_PROFILED_FILES = 250;
 const MAX_PROFILED_BYTES = 3 * 2 ** 20;
+const IMPORTED = 1.5;
 const MAX_NAMESAKES = 20;
-const MAX_PARSED_FILES = 10;
-const MAX_PARSED_BYTES = 450_000;
+const MAX_PARSED_FILES = 12;
+const MAX_PARSED_BYTES = 600_000;
 
 export class FileChooser {
   private readonly seeds: string[];
   private readonly topics: string[];
+  private readonly distances: Map<string, number>;
   private readonly wordScores = new Map<string, number>();
   private partners = new Map<string, number>();
 
@@ -35,6 +46,7 @@ export class FileChooser {
     private readonly clues: Clues,
   ) {
     this.seeds = [...new Set(clues.probes.map(({ file }) => file.path))];
+    this.distances = workspace.importDistances(this.seeds);
     this.topics = clues.goal === 'answer' ? [] : this.seeds.filter(isTestPath).map(topicOf);
   }
 
@@ -47,7 +59,7 @@ export class FileChooser {
     this.scoreWords(profiles);
     const scored = [...profiles].map(([path, { size }]) => {
       const { namesake, imported, coChange, pathWords, fileWords, open } = this.tiesOf(path);
-      const score = 2 * namesake + 0.7 * imported + coChange + pathWords + 3 * fileWords + open;
+      const score = 2 * namesake + IMPORTED * imported + coChange + pathWords + 3 * fileWords + open;
       return {
         path,
         size,
@@ -71,16 +83,14 @@ export class FileChooser {
   }
 
   tiesOf(path: string): FileTies {
-    const { workspace, seeds } = this;
-    const [seed] = seeds;
-    const isImported = seed !== undefined && workspace.importsOf(seed).includes(path);
+    const distance = this.distances.get(path);
     return {
       namesake: this.likeness(path),
-      imported: isImported ? 1 : seeds.some((from) => workspace.visibleFrom(from).has(path)) ? 0.5 : 0,
+      imported: this.seeds.includes(path) ? 1 : distance ? 0.5 + 0.5 / distance : 0,
       coChange: this.partners.get(path) ?? 0,
       pathWords: this.pathWords(path),
       fileWords: this.wordScores.get(path) ?? 0,
-      open: Number(workspace.tabs.has(path)),
+      open: Number(this.workspace.tabs.has(path)),
     };
   }
 
@@ -98,6 +108,7 @@ export class FileChooser {
   }
 
   private pathWords(path: string): number {
+    if (this.clues.names.has(stemOf(path))) return 1;
     const terms = nameTermsOf(path);
     return Math.max(
       0,
@@ -110,10 +121,10 @@ export class FileChooser {
     const families = new Set(seeds.flatMap((path) => familyOf(path) ?? []));
     const hasQuestion = this.clues.goal === 'answer';
     const near = seeds[0] ?? workspace.centre ?? '';
-    const visible = new Set(seeds.flatMap((seed) => [...workspace.visibleFrom(seed)]));
+
     const { listing } = workspace;
     const candidates = new Set([
-      ...visible,
+      ...this.distances.keys(),
       ...this.topics.flatMap((topic) => listing.withTopic(topic).slice(0, MAX_NAMESAKES)),
       ...[...this.clues.all.keys()].flatMap((term) => listing.withTerm(term).slice(0, MAX_NAMESAKES)),
       ...(workspace.context.signals.priming ? this.partners.keys() : []),
@@ -127,7 +138,7 @@ export class FileChooser {
       .map((path) => {
         const ties =
           2 * this.likeness(path) +
-          Number(visible.has(path)) +
+          1 / (this.distances.get(path) ?? Infinity) +
           this.pathWords(path) +
           (this.partners.get(path) ?? 0);
         return { path, prior: 4 * ties - distanceBetween(near, path) - (isProductPath(path) ? 0 : 8) };

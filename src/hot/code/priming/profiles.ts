@@ -13,11 +13,14 @@ export interface Profile {
   phrases: Set<string>;
   defines: Set<string>;
   imports: string[];
+  /** It hands on what it imports. */
+  reexports: boolean;
 }
 
 export const MAX_PROFILED_BYTES = 400_000;
 const MAX_CACHED_BYTES = 12 * 2 ** 20;
 const MESSAGE = /"[^"\n]{12,200}"|'[^'\n]{12,200}'|`[^`\n]{12,200}`/g;
+const REEXPORT = /^(?:export (?:\*|\{[^{}]{0,2000}\} from)|pub use |from \S{1,200} import \*)/m;
 const KEYWORD_DEFINITION =
   /\b(?:def|class|function\*?|func(?: \([^()\n]{1,80}\))?|fn|fun|struct|enum|trait|interface|type|module) (\w+)/g;
 const SHAPED_DEFINITION =
@@ -65,6 +68,7 @@ function profileOf(path: string, text: string): Profile {
     phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)),
     defines: definitionsIn(text),
     imports: importsIn(path, text),
+    reexports: REEXPORT.test(text),
   };
 }
 

@@ -36,6 +36,8 @@ const MAX_TERMS = 100;
 const MAX_PHRASES = 300;
 const PATH = /(?<![\w./\\-])[\w.-]*[/\\][\w./\\-]*\.[a-z]{1,4}\b|(?<![\w.-])[\w.-]+\.[a-z]{1,4}:\d+/g;
 const NAME = /([`.])?([\p{L}_$][\p{L}\w$]*)([(]|\.(?=\w))?/gu;
+/** Small numbers, timings and addresses. */
+const NOISE = /^(?:\d\d?|\d+m?s|0x\w+)$/;
 const LOOKS_LIKE_CODE = /[a-z][A-Z]|[a-z]_[a-z]|^_+[a-z]|[A-Z]_[A-Z]|[A-Z]{2}[a-z]{2}/;
 
 /** Words that come with any failure or request, and so say nothing about which code is meant. */
@@ -138,7 +140,7 @@ function finish(clues: Clues, anchors: Anchor[]): Clues {
 
 function tellingTerms(text: string): string[] {
   return searchTerms(unescaped(text)).filter(
-    (term) => term.length > 1 && !RUNNER_TERMS.has(term) && !/^\d\d?$/.test(term),
+    (term) => term.length > 1 && !RUNNER_TERMS.has(term) && !NOISE.test(term),
   );
 }
 

@@ -5,56 +5,54 @@ import type { Clues } from './clues';
  * the answer to a question. Scores are logarithms of odds.
  */
 const WEIGHTS = {
-  frame: [2, 0],
+  frame: [2.2, 0],
   edited: [2, 0.5],
-  direct: [0.5, 1],
-  reach: [0.4, 0.5],
+  direct: [0.4, 1],
+  reach: [0.7, 0.5],
   reached: [0.6, 0],
-  flow: [0.5, 0],
+  flow: [0.4, 0],
   owner: [0.5, 0],
-  ownerWords: [1.7, 1.9],
+  ownerWords: [1.8, 1.9],
   mentioned: [0.4, 4],
-  nameCovered: [0.2, 0.8],
+  nameCovered: [0.1, 0.8],
   titleInCode: [0.8, 1.6],
-  titleInProse: [0.5, 0.8],
+  titleInProse: [0.6, 0.8],
   titleInName: [0.9, 1],
   probeInCode: [2, 0],
-  probeInProse: [1, 0],
+  probeInProse: [0.9, 0],
   probeInName: [0.5, 0],
-  errorInCode: [0.3, 0],
-  phrase: [1.1, 1],
-  namesake: [1.7, 0],
-  imported: [0.5, 0],
+  errorInCode: [0.4, 0],
+  phrase: [1, 1],
+  namesake: [1.8, 0],
+  imported: [0.7, 0],
   coChange: [1.5, 0.5],
-  pathWords: [0.9, 1.1],
-  fileWords: [0.3, 1.7],
+  pathWords: [1, 1.1],
+  fileWords: [0.4, 1.7],
   open: [1, 0.5],
-  size: [1.1, 2.2],
+  size: [1.3, 2.2],
   branches: [1.2, 2],
-  declaration: [-0.9, -1.1],
-  variable: [0.5, 0.6],
-  setUp: [-0.8, -0.7],
-  crowded: [-1.1, -0.2],
-  sideFile: [-1.4, -2],
+  declaration: [-0.8, -1.1],
+  variable: [0.6, 0.6],
+  setUp: [-0.5, -0.7],
+  crowded: [-0.7, -0.2],
+  sideFile: [-1.6, -2],
   bestLine: [1.1, 1.2],
-  callee: [2.1, 2.1],
-  sibling: [0.9, 2.2],
+  callee: [2, 2.1],
+  sibling: [1, 2.2],
 } satisfies Record<string, [fault: number, answer: number]>;
 
 export type Signal = keyof typeof WEIGHTS;
 /** Each from 0 to 1. */
 export type Signals = Record<Signal, number>;
 
-const SIGNALS = Object.keys(WEIGHTS) as Signal[];
-
-export function contribution(signal: Signal, signals: Signals, goal: Clues['goal']): number {
-  return WEIGHTS[signal][goal === 'fault' ? 0 : 1] * signals[signal];
+export function weightOf(signal: Signal, goal: Clues['goal']): number {
+  return WEIGHTS[signal][goal === 'fault' ? 0 : 1];
 }
 
-export function scoreOf(signals: Signals, goal: Clues['goal']): number {
-  let score = 0;
-  for (const signal of SIGNALS) score += contribution(signal, signals, goal);
-  return score;
+/** Scores signals that have the same keys, in the same order, as `sample`. Looking each weight up costs far more. */
+export function scorerLike(sample: Signals, goal: Clues['goal']): (signals: Signals) => number {
+  const weights = (Object.keys(sample) as Signal[]).map((signal) => weightOf(signal, goal));
+  return (signals) => Object.values(signals).reduce((sum, value, i) => sum + value * (weights[i] ?? 0), 0);
 }
 
 /** The signals that can explain a choice. */

@@ -8,7 +8,7 @@ import type { Activation } from './activation';
 import { isConstructor, type CallGraph, type Place } from './call-graph';
 import type { Clues, Weights } from './clues';
 import { lineMatches } from './line-worth';
-import { scoreOf, type Signals } from './signals';
+import { scorerLike, type Signals } from './signals';
 import type { WordMatcher } from './word-match';
 
 export interface Suspect extends Place {
@@ -30,12 +30,13 @@ export interface Findings {
   matcher: WordMatcher;
 }
 
+const SHORTLIST = 400;
 const LEADERS = 12;
-const REVIEWED = 50;
+const REVIEWED = 40;
 
 /** The regions that may hold what is sought, the likeliest first. */
 export function rankSuspects(findings: Findings): Suspect[] {
-  const suspects = believe(describeRegions(findings), findings.clues);
+  const suspects = believe(describeRegions(findings), findings.clues).slice(0, SHORTLIST);
   review(suspects, findings);
   return believe(suspects, findings.clues);
 }
@@ -163,9 +164,11 @@ function review(suspects: Suspect[], findings: Findings): void {
 }
 
 function believe(suspects: Suspect[], { goal }: Clues): Suspect[] {
+  if (!suspects[0]) return [];
+  const scoreOf = scorerLike(suspects[0].signals, goal);
   let total = 0;
   for (const suspect of suspects) {
-    suspect.score = scoreOf(suspect.signals, goal);
+    suspect.score = scoreOf(suspect.signals);
     total += Math.exp(suspect.score);
   }
   for (const suspect of suspects) suspect.probability = Math.exp(suspect.score) / total;

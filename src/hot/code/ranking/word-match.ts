@@ -5,6 +5,8 @@ import type { Weights } from './clues';
 /** A score from 0 to 1 by the index of a file and of a region in it. */
 export type Scores = (file: number, region: number) => number;
 
+/** What one shared word of a string is worth, beside a shared pair. */
+const LONE_WORD = 0.3;
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.6;
 const TYPICAL_TERM_COUNT = 80;
@@ -12,6 +14,7 @@ const TYPICAL_TERM_COUNT = 80;
 /** Scores regions against weighted terms. The best match gets 1, unless it is below the `poor` score given. */
 export class WordMatcher {
   private readonly regionCount: number;
+  private readonly corpusIndexes: SearchIndex[];
   private readonly rarities = new Map<string, number>();
 
   /** `corpus` are the files that say what is rare and what a good match is. */
@@ -19,6 +22,7 @@ export class WordMatcher {
     private readonly files: SourceFile[],
     private readonly corpus: SourceFile[],
   ) {
+    this.corpusIndexes = corpus.map(({ index }) => index);
     this.regionCount = corpus.reduce((sum, { regions }) => sum + regions.length, 0);
   }
 
@@ -34,10 +38,11 @@ export class WordMatcher {
 
   /** BM25. */
   inText(field: 'code' | 'prose', weights: Weights, poor: number): Scores {
-    return this.score(field, weights, poor, (term, count, { wordings }, region) => {
+    return this.score(field, weights, poor, (count, { wordings }, region) => {
       const length = (field === 'code' ? wordings[region]?.codeLength : wordings[region]?.proseLength) ?? 0;
-      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / TYPICAL_TERM_COUNT);
-      return (this.rarityOf(term) * count) / (count + damping);
+      return (
+        count / (count + SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / TYPICAL_TERM_COUNT))
+      );
     });
   }
 
@@ -46,40 +51,43 @@ export class WordMatcher {
       'name',
       weights,
       poor,
-      (term, _, { nameTerms }, region) => this.rarityOf(term) / Math.sqrt(nameTerms[region]?.length ?? 1),
+      (_, { nameTerms }, region) => 1 / Math.sqrt(nameTerms[region]?.length ?? 1),
     );
   }
 
   inStrings(phrases: Weights, poor: number): Scores {
-    return this.score(
-      'strings',
-      phrases,
-      poor,
-      (phrase) => (phrase.includes(' ') ? 1 : 0.3) / Math.max(1, this.holdersOf('strings', phrase)),
-    );
+    return this.score('strings', phrases, poor, () => 1);
+  }
+
+  private worthOf(field: Field, key: string): number {
+    if (field !== 'strings') return this.rarityOf(key);
+    return (key.includes(' ') ? 1 : LONE_WORD) / Math.max(1, this.holdersOf(field, key));
   }
 
   private holdersOf(field: Field, key: string): number {
-    return this.corpus.reduce((sum, { index }) => sum + index.holdersOf(field, key), 0);
+    let holders = 0;
+    for (const index of this.corpusIndexes) holders += index.holdersOf(field, key);
+    return holders;
   }
 
   private score(
     field: Field,
     weights: Weights,
     poor: number,
-    worth: (key: string, count: number, index: SearchIndex, region: number) => number,
+    share: (count: number, index: SearchIndex, region: number) => number,
   ): Scores {
+    const keys = [...weights].map(([key, weight]) => ({ key, worth: weight * this.worthOf(field, key) }));
     let best = poor;
     const byFile = this.files.map((file) => {
       const { index, regions } = file;
       const scores = new Float64Array(regions.length);
-      weights.forEach((weight, key) => {
+      for (const { key, worth } of keys) {
         const list = index.postings[field].get(key);
         for (let i = 0; list && i < list.length; i += 2) {
           const region = list[i] ?? 0;
-          scores[region] = (scores[region] ?? 0) + weight * worth(key, list[i + 1] ?? 0, index, region);
+          scores[region] = (scores[region] ?? 0) + worth * share(list[i + 1] ?? 0, index, region);
         }
-      });
+      }
       if (this.corpus.includes(file)) for (const score of scores) best = Math.max(best, score);
       return scores;
     });
