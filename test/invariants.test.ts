@@ -111,13 +111,14 @@ describe('invariants', () => {
     const cap = fc.option(fc.integer({ min: 1, max: 3000 }), { nil: undefined });
     await fc.assert(
       fc.asyncProperty(editorState(), budget, cap, cap, async (state, budget, maxCharacters, hot) => {
-        const { text, tokens, tiers } = await triad.assemble({
+        const { text, tokens, tiers, items } = await triad.assemble({
           snapshot: { ...state, root },
           budget,
           maxCharacters,
           caps: { hot },
         });
         expect(tokens).toBe(count(text));
+        expect(items.reduce((sum, item) => sum + item.tokens, 0)).toBe(tiers.hot.tokens + tiers.warm.tokens);
         expect(tokens).toBeLessThanOrEqual(budget);
         expect(text.length).toBeLessThanOrEqual(maxCharacters ?? Infinity);
         expect(count(tiers.hot.text)).toBeLessThanOrEqual(hot ?? Infinity);

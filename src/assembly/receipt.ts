@@ -1,4 +1,6 @@
+import type { Choice } from '../attention/habituation';
 import { byWeight, type Candidate, type Signals } from '../attention/weights';
+import { groupBy } from '../base/group-by';
 import type { ItemKind, Level, Metadata, Mode, Pin, Skipped, Tier } from '../base/item';
 import type { LineRange } from '../text/lines';
 import type { Finding } from '../text/redaction';
@@ -17,7 +19,7 @@ export interface ReceiptItem {
   zone: 'spotlight' | 'periphery' | 'left-out';
   weight: number;
   signals: Signals;
-  /** What it added to the text. Lines that two items share count for the first. */
+  /** Its share of its tier's tokens. Lines that two items share count for the first. */
   tokens: number;
   /** Why it was a candidate. */
   reason: string;
@@ -70,6 +72,8 @@ export function receiptItems(
   for (const { candidate, tokens } of fitted.steps)
     spent.set(candidate, (spent.get(candidate) ?? 0) + tokens);
 
+  const shares = apportion(fitted, spent);
+
   const whyCut = (candidate: Candidate): string => {
     const { item } = candidate;
     if (spent.has(candidate)) return CUT_ALREADY_SENT;
@@ -101,7 +105,7 @@ export function receiptItems(
       signals: Object.fromEntries(
         Object.entries(candidate.signals).map(([name, factor]) => [name, round(factor)]),
       ) as Signals,
-      tokens: rung ? Math.max(0, spent.get(candidate) ?? 0) : 0,
+      tokens: shares.get(candidate) ?? 0,
       reason,
       cut: rung ? undefined : (withheld.get(id) ?? whyCut(candidate)),
       handle: fitted.handles.get(id),
@@ -115,6 +119,25 @@ export function receiptItems(
       metadata,
     };
   });
+}
+
+/** Scales the packer's estimates so that each tier's items add up to its counted tokens. */
+function apportion(
+  { choices, tierTokens }: Fitted,
+  estimates: Map<Candidate, number>,
+): Map<Candidate, number> {
+  const shares = new Map<Candidate, number>();
+  const estimateOf = ({ candidate }: Choice): number => Math.max(0.01, estimates.get(candidate) ?? 0);
+  for (const [tier, members] of groupBy(choices, ({ candidate }) => candidate.item.tier)) {
+    const scale = tierTokens[tier as Tier] / members.reduce((sum, choice) => sum + estimateOf(choice), 0);
+    let exact = 0;
+    for (const choice of members) {
+      const before = Math.round(exact);
+      exact += scale * estimateOf(choice);
+      shares.set(choice.candidate, Math.round(exact) - before);
+    }
+  }
+  return shares;
 }
 
 function round(value: number): number {
