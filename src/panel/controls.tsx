@@ -2,8 +2,14 @@ import type { VNode } from 'preact';
 import type { Command } from './actions';
 import { send } from './host';
 
-export function Icon({ name }: { name: string }): VNode {
-  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+/** Without a `label`, it only decorates. */
+export function Icon({ name, label }: { name: string; label?: string }): VNode {
+  const classes = `codicon codicon-${name}`;
+  return label ? (
+    <span class={classes} role="img" aria-label={label} title={label} />
+  ) : (
+    <span class={classes} aria-hidden="true" />
+  );
 }
 
 interface IconButtonProps {

@@ -56,7 +56,7 @@ export function AttentionMap({ rows, onReveal }: { rows: Row[]; onReveal: (key: 
               top: `${y0}px`,
               width: `${Math.max(1, width)}px`,
               height: `${Math.max(1, height)}px`,
-              '--intensity': Math.sqrt(weight / heaviest).toFixed(2),
+              '--intensity': ((weight / heaviest) ** 0.7).toFixed(2),
             }}
             onClick={() => onReveal(row.key)}
           >

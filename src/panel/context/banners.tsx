@@ -58,6 +58,18 @@ export function Paused(): VNode {
   );
 }
 
+/** Restored tabs keep the panel from being empty after a break. */
+export function AfterBreak(): VNode {
+  return (
+    <Notice icon="info">
+      Back after a break?{' '}
+      <CommandButton command="triad.resumeWork" look="link">
+        See where the work stopped
+      </CommandButton>
+    </Notice>
+  );
+}
+
 export function NothingInPlay({ isAfterBreak }: { isAfterBreak: boolean }): VNode {
   return isAfterBreak ? (
     <EmptyState icon="history" title="Back after a break?">

@@ -11,7 +11,7 @@ import {
   type StatusData,
 } from '../protocol';
 import { AttentionMap } from './attention-map';
-import { Banners, NothingInPlay, Paused } from './banners';
+import { AfterBreak, Banners, NothingInPlay, Paused } from './banners';
 import { Budget } from './budget';
 import { RankedList } from './ranked-list';
 import { rowButton } from './row-focus';
@@ -119,6 +119,7 @@ function Ranking({ receipt, status }: { receipt: Receipt; status?: StatusData })
   const isInPlay = receipt.items.some(({ tier, kind }) => tier !== 'warm' && kind !== 'git');
   return (
     <div class="ranking">
+      {isInPlay && status?.isAfterBreak && <AfterBreak />}
       {isInPlay ? (
         <figure>
           {receipt.tokens > 0 && <AttentionMap rows={rows} onReveal={reveal} />}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Icon, IconButton } from '../controls';
-import { capitalized, count, factor, plural } from '../format';
+import { capitalized, count } from '../format';
 import { send } from '../host';
 import type { ReceiptItem } from '../protocol';
 import { isIn, type Row } from './rows';
@@ -30,25 +30,20 @@ export function RowView({ row, unfolding }: { row: Row; unfolding: Unfolding }):
   return (
     <li class={`row ${lead.tier} ${row.zone}`} data-key={key}>
       <div class="row-head" onPointerEnter={visit} onFocusIn={visit}>
-        <button
-          class="row-main"
-          tabIndex={-1}
-          aria-expanded={isOpen}
-          aria-label={spoken(row, why)}
-          onClick={() => unfolding.toggle(key)}
-        >
+        <button class="row-main" tabIndex={-1} aria-expanded={isOpen} onClick={() => unfolding.toggle(key)}>
           <Icon name={row.muted ? 'eye-closed' : row.icon} />
           <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
           <span class="title" title={place ? `${title} (${place})` : title}>
-            {row.pinned && <Icon name="pinned" />}
-            {row.isRedacted && <Icon name="shield" />}
+            {row.pinned && <Icon name="pinned" label="Pinned" />}
+            {row.isRedacted && <Icon name="shield" label="Redacted" />}
             {title}
-            {place && <span class="place">{place}</span>}
+            {place && <span class="place"> {place}</span>}
           </span>
           {isIn(row) && (
             <span class="cost">
               <span class={`rung ${row.level}`}>{row.level}</span>
               {count(row.tokens)}
+              <span class="unseen">{lead.tier} tokens</span>
             </span>
           )}
           <span class="why">
@@ -62,21 +57,6 @@ export function RowView({ row, unfolding }: { row: Row; unfolding: Unfolding }):
       {isOpen && <RowDetails row={row} unfolding={unfolding} />}
     </li>
   );
-}
-
-function spoken(row: Row, why: string): string {
-  return [
-    row.place ? `${row.title} ${row.place}` : row.title,
-    row.pinned && 'pinned',
-    row.isRedacted && 'redacted',
-    `${row.lead.tier} tier`,
-    isIn(row) && `${row.level}, ${plural(row.tokens, 'token')}`,
-    `weight ${factor(row.lead.weight)}`,
-    why,
-    row.contents,
-  ]
-    .filter(Boolean)
-    .join(', ');
 }
 
 function RowActions({ row }: { row: Row }): VNode {

@@ -29,7 +29,7 @@ export function Weight({ item: { signals, weight } }: { item: ReceiptItem }): VN
   const product = factors.map(([name, value]) => `${name} ${factor(value)}`).join(' × ');
   return (
     <span class="weight" title={`Weight ${factor(weight)} = ${product}`}>
-      <svg width={factors.length * GLYPH.step} height={GLYPH.height} aria-hidden="true">
+      <svg width={factors.length * GLYPH.step} height={GLYPH.height} role="img" aria-label="weight">
         <path d={bars.join('')} />
       </svg>
       {factor(weight)}

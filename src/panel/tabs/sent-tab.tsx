@@ -69,7 +69,7 @@ function DeliveryView({ delivery, scale }: { delivery: Delivery; scale: number }
       </button>
       {isOpen && (
         <div class="details">
-          <TierLegend tiers={tiers} />
+          {tokens > 0 && <TierLegend tiers={tiers} />}
           {alreadySent.length > 0 && (
             <ul class="already-sent" aria-label="Already sent">
               {alreadySent.map((label) => (

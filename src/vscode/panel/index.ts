@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { ExtensionServices } from '../services';
 import { editorPort } from './editor-port';
 import { panelPage } from './page';
-import { Presenter } from './presenter';
 
 const VIEW = 'triad.attention';
 const TAB = 'triad.attentionTab';
@@ -10,24 +9,23 @@ const TAB = 'triad.attentionTab';
 export function registerPanel(services: ExtensionServices): void {
   const { context, registerCommand } = services;
   let tab: vscode.WebviewPanel | undefined;
-  const adoptTab = (panel: vscode.WebviewPanel): void => {
+  const adoptTab = (panel: vscode.WebviewPanel): Promise<void> => {
     tab = panel;
     panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
     panel.onDidDispose(() => tab === panel && (tab = undefined));
-    serve(services, panel);
+    return serve(services, panel);
   };
 
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(VIEW, { resolveWebviewView: (view) => serve(services, view) }),
-    vscode.window.registerWebviewPanelSerializer(TAB, {
-      deserializeWebviewPanel: async (panel) => adoptTab(panel),
-    }),
+    vscode.window.registerWebviewPanelSerializer(TAB, { deserializeWebviewPanel: adoptTab }),
   );
   registerCommand('triad.showAttention', () => vscode.commands.executeCommand(`${VIEW}.focus`));
-  registerCommand('triad.openAttentionInEditor', () => {
-    if (tab) tab.reveal();
-    else adoptTab(vscode.window.createWebviewPanel(TAB, 'Attention', vscode.ViewColumn.Beside));
-  });
+  registerCommand('triad.openAttentionInEditor', () =>
+    tab
+      ? tab.reveal()
+      : adoptTab(vscode.window.createWebviewPanel(TAB, 'Attention', vscode.ViewColumn.Beside)),
+  );
   registerCommand('triad.openWalkthrough', () =>
     vscode.commands.executeCommand(
       'workbench.action.openWalkthrough',
@@ -36,7 +34,12 @@ export function registerPanel(services: ExtensionServices): void {
   );
 }
 
-function serve(services: ExtensionServices, owner: vscode.WebviewView | vscode.WebviewPanel): void {
+async function serve(
+  services: ExtensionServices,
+  owner: vscode.WebviewView | vscode.WebviewPanel,
+): Promise<void> {
+  // Its schemas would slow activation.
+  const { Presenter } = await import('./presenter');
   const { webview } = owner;
   const isTab = 'onDidChangeViewState' in owner;
   const surface = isTab ? 'tab' : 'view';

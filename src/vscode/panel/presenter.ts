@@ -1,7 +1,7 @@
 import { describeError } from '../../base/errors';
 import { validate } from '../../base/validate';
 import { requestSchema, type Action } from '../../panel/actions';
-import type { HostMessage, PanelData, Receipt, TabName, Typed } from '../../panel/protocol';
+import type { ArchiveData, HostMessage, PanelData, Receipt, TabName, Typed } from '../../panel/protocol';
 import type { RemoteTriad } from '../engine/protocol';
 import { attempt, loadArchive, loadContext, loadStatus } from './load';
 
@@ -11,7 +11,7 @@ export interface EditorPort {
   copy(query: string | undefined): Promise<void>;
   open(location: { path: string; line: number }): Promise<void>;
   saveSetting(key: 'budget.tokens' | 'attention.mode', value: number | string): Promise<void>;
-  run(command: string, ...args: string[]): Promise<void>;
+  run(command: string, ...args: unknown[]): Promise<void>;
   showError(error: unknown): void;
   warn(message: string): void;
 }
@@ -28,6 +28,7 @@ export class Presenter {
   private draggedBudget: number | undefined;
   private receipt: Receipt | undefined;
 
+  private hits: ArchiveData['hits'] = [];
   private isShowing = false;
   private isStatusStale = true;
   private acting: Promise<unknown> = Promise.resolve();
@@ -114,8 +115,13 @@ export class Presenter {
       case 'clearSent':
         return triad.clearSent();
       case 'openSession':
+        return editor.run(
+          'triad.openSession',
+          action.id,
+          this.hits.find(({ id }) => id === action.id)?.passage,
+        );
       case 'showFix':
-        return editor.run(`triad.${action.type}`, action.id);
+        return editor.run('triad.showFix', action.id);
       case 'run':
         return editor.run(action.command);
     }
@@ -151,8 +157,11 @@ export class Presenter {
       }
       case 'sent':
         return { sent: await attempt(triad.sent()) };
-      case 'archive':
-        return { archive: await attempt(loadArchive(triad, this.typed)) };
+      case 'archive': {
+        const archive = await attempt(loadArchive(triad, this.typed));
+        this.hits = archive.value?.hits ?? [];
+        return { archive };
+      }
       case 'persona':
         return { persona: await attempt(triad.persona()) };
     }
