@@ -11,7 +11,7 @@ let installation;
 
 export function editorEnv(home) {
   const shell = process.platform === 'win32' ? {} : { SHELL: '/bin/bash' };
-  return { ...cleanEnv(home), ...shell, EXTENSIONS_GALLERY: '{}' };
+  return { ...cleanEnv(home), ...shell, EXTENSIONS_GALLERY: '{}', npm_config_update_notifier: 'false' };
 }
 
 /** An editor with the packaged extension and the driver installed, in a temporary folder. Made once a run. */

@@ -16,6 +16,7 @@ const USER_SETTINGS = {
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',
+  'terminal.integrated.stickyScroll.enabled': false,
   'terminal.integrated.enablePersistentSessions': false,
   'git.openRepositoryInParentFolders': 'never',
   'typescript.disableAutomaticTypeAcquisition': true,

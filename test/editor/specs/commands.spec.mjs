@@ -113,7 +113,7 @@ describe('commands', () => {
     await editor.evaluate(({ vscode }) =>
       vscode.window.createTerminal({ name: 'plain', shellPath: '/bin/sh' }).show(),
     );
-    await editor.page.locator('.terminal-wrapper.active .xterm-screen').click();
+    await editor.page.locator('.terminal-wrapper.active .xterm-screen').first().click();
     await editor.page.keyboard.type('echo "Error: disk $((6 * 7)) is full"\n');
     await status('terminal not captured');
     assert.equal(await toast('Triad').count(), 0);

@@ -57,7 +57,7 @@ describe('the main job', () => {
   });
 
   it('copies by its key from the terminal', async () => {
-    await editor.page.locator('.terminal-wrapper.active .xterm-screen').click();
+    await editor.page.locator('.terminal-wrapper.active .xterm-screen').first().click();
     const keys = process.platform === 'darwin' ? 'Control+Shift+T' : 'Shift+Alt+T';
     assert.match(await editor.copied(() => editor.page.keyboard.press(keys)), /6425/);
   });
