@@ -19,7 +19,8 @@ export function generator(seed) {
   // The commonest words of real text are stop words, so the law starts a few ranks down.
   const word = () => words[Math.floor(5 * (VOCABULARY / 5) ** random()) - 5];
   const capital = (text) => text[0].toUpperCase() + text.slice(1);
-  const name = () => word() + capital(word());
+  const names = times(VOCABULARY, () => word() + capital(word()));
+  const name = () => names[Math.floor(VOCABULARY ** random()) - 1];
   const sentence = (topic) =>
     `The ${times(7, () => (random() < 0.2 ? topic[below(topic.length)] : word())).join(' ')} is in ${name()}.`;
   const prose = (topic, length) => times(Math.ceil(length / 85), () => sentence(topic)).join(' ');
@@ -72,7 +73,7 @@ export function generator(seed) {
     const steps = Math.max(1, Math.round(-Math.log(1 - random() * 0.995) * 32 * scale));
     const prompt = prose(topic, 240);
     for (let step = 0; step < steps; step++) {
-      const [path, dump] = [`${cwd}/src/${word()}/${topic[below(8)]}.ts`, dumps[below(200)]];
+      const [path, dump] = [`${cwd}/src/${words[below(40)]}/${topic[below(8)]}.ts`, dumps[below(200)]];
       if (step === 0 || random() < 0.2) add('user', step === 0 ? prompt : prose(topic, 240));
       add('assistant', [{ type: 'text', text: prose(topic, 360) }]);
       call('Read', { file_path: path }, dump, { type: 'text', file: { filePath: path, content: dump } });

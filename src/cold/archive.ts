@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
+import { digest } from '../base/hash';
 import type { Item } from '../base/item';
 import { summarize, type Entry } from './catalog/entry';
 import type { CatalogView } from './catalog/view';
@@ -7,7 +8,6 @@ import { showSession, toMarkdown } from './document';
 import { diagnose, statusOf } from './health';
 import { check } from './requests';
 import { sessionsIn } from './search/scope';
-import type { RecordReader } from './search/search';
 import type { Restored } from './store/backup';
 import { erase, expiryRule } from './store/forget';
 import type { StoredRecord } from './store/record';
@@ -67,26 +67,28 @@ export class Archive {
 
   async search(request: Api.SearchRequest): Promise<Api.SearchResult> {
     const checked = check('search', request);
-    const [{ findMatches, toHit }, read] = await Promise.all([import('./search/search'), this.#reader()]);
-    const { matches, ...rest } = findMatches(this.#store, await this.#open(), checked, read);
+    const { findMatches, toHit } = await import('./search/search');
+    const { matches, ...rest } = findMatches(this.#store, await this.#open(), checked);
     return { hits: matches.map(toHit), ...rest };
   }
 
   async recall(request: Api.RecallRequest): Promise<Item[]> {
     const checked = check('recall', request);
-    const [{ recallItems }, read] = await Promise.all([import('./recall/recall'), this.#reader()]);
+    const { recallItems } = await import('./recall/recall');
     const view = await this.#open();
     // An attached hit may have been forgotten since, which is no reason to refuse the rest.
     const attached = (checked.ids ?? []).flatMap((id) =>
       startingWith(view, id).length > 0 ? find(view, id) : [],
     );
-    return recallItems(this.#store, view, checked, attached, read);
+    return recallItems(this.#store, view, checked, attached);
   }
 
-  /** Newest first. */
+  /** Newest first. Records that were derived from others are listed only when their kind is asked for. */
   async list(filter: Api.ArchiveFilter = {}): Promise<{ sessions: Api.SessionSummary[] }> {
     const checked = check('filter', filter);
-    const sessions = sessionsIn(await this.#open(), checked, this.#store.options);
+    const sessions = sessionsIn(await this.#open(), checked, this.#store.options).filter(
+      ({ derivedFrom }) => checked.kinds ?? !derivedFrom?.length,
+    );
     return { sessions: sessions.slice(0, checked.limit).map(summarize) };
   }
 
@@ -117,6 +119,11 @@ export class Archive {
       .map(({ id, kind, revision, parent }) => ({ id, kind, revision, parent }));
   }
 
+  /** Whether a record is stored, by its whole id. It costs one `stat`. */
+  async has(id: string): Promise<boolean> {
+    return /^[0-9a-f]+$/.test(check('id', id)) && this.#store.files.revision(id) !== undefined;
+  }
+
   /** One record as it is stored, by its whole id. Null when it is gone. */
   async record(id: string): Promise<StoredRecord | null> {
     const [checked = ''] = check('ids', [id]);
@@ -137,6 +144,15 @@ export class Archive {
   /** Removes records, such as outdated patterns, that may be put again. */
   async remove(ids: string[]): Promise<{ removed: number }> {
     return { removed: await erase(this.#store, check('ids', ids), 'for now') };
+  }
+
+  /** Replaces this project's groups of near-duplicates. A search lists only the best hit of a group. */
+  async mergeDuplicates(groups: string[][]): Promise<void> {
+    const checked = check('groups', groups);
+    this.#store.checkVersion();
+    await this.#store.duplicates.update(({ projects }) => {
+      projects[digest(this.#store.options.project.key)] = checked;
+    });
   }
 
   async learnAssociations(): Promise<{ terms: number }> {
@@ -180,12 +196,12 @@ export class Archive {
   }
 
   /** Reads records for showing, less the files that have been excluded since they were stored. */
-  async #reader(): Promise<RecordReader> {
-    const { Gate } = await import('./store/gate');
-    const gate = new Gate(this.#store.options);
+  async #reader(): Promise<(id: string) => StoredRecord | undefined> {
+    const { ExcludedFiles } = await import('./store/excluded-files');
+    const excluded = new ExcludedFiles(this.#store.options);
     return (id) => {
       const record = this.#store.files.read(id);
-      return record && gate.onTheWayOut(record);
+      return record && excluded.onTheWayOut(record);
     };
   }
 }

@@ -6,6 +6,8 @@ export type Consent = 'project' | 'all' | 'none';
 export interface RecordDraft extends SessionDraft {
   /** Ids of the records that it quotes. Forgetting one of them removes it too. */
   derivedFrom?: string[];
+  /** The id of a record in whose projects it belongs, whichever project puts it. */
+  filedWith?: string;
 }
 
 export interface ArchiveFilter {
@@ -89,6 +91,8 @@ export interface Hit extends SessionSummary {
   /** Who said the passage. `summary` is the title and files, and `model` an annotation. */
   role: Turn['role'] | 'summary' | 'model';
   score: number;
+  /** How many near-duplicates of it matched too, and are left out. */
+  duplicates?: number;
   metadata?: Metadata;
 }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fingerprintMessage } from '../../src/text/fingerprint';
 import { archiveBox, draft } from './support';
 
 async function filled() {
@@ -104,8 +105,35 @@ test('the newer of two equal hits comes first, and a remembered fix before both'
   const error = 'TypeError: cart.total is not a function';
   await archive.put(draft('Old', [error, error], { endedAt: '2020-01-01T00:00:00Z' }));
   await archive.put(draft('New', [error, error]));
-  await archive.put(draft('Repair', [`${error}\n${'- a line of its diff\n'.repeat(20)}`], { kind: 'fix' }));
+  await archive.put(
+    draft('Repair', ['- a line of its diff'], {
+      kind: 'fix',
+      metadata: { fingerprint: fingerprintMessage(error) },
+    }),
+  );
   expect(await titles(error)).toEqual(['Repair', 'New', 'Old']);
+});
+
+test('a mined fix is filed with its session, and shows only for its own error', async () => {
+  const { archive, open, base, titles } = archiveBox();
+  const { id } = await archive.put(draft('Session', ['Walrus overflow in the tusk parser']));
+  const mined = { kind: 'fix' as const, derivedFrom: [id], filedWith: id };
+  const fix = await open(base).put(draft('Walrus overflow', ['Changed the tusk parser'], mined));
+  expect(await titles('walrus overflow')).toEqual(['Walrus overflow', 'Session']);
+  expect(await titles('tusk parser')).toEqual(['Session']);
+  expect((await archive.list()).sessions).toMatchObject([{ id }]);
+  expect(await archive.has(fix.id)).toBe(true);
+  await archive.forget({ id });
+  expect(await archive.has(fix.id)).toBe(false);
+});
+
+test('merged duplicates give one hit, and never hide the only match', async () => {
+  const { archive, titles } = archiveBox();
+  const first = await archive.put(draft('First', ['Walrus walrus tusks']));
+  const second = await archive.put(draft('Second', ['Walrus tusks narwhal']));
+  await archive.mergeDuplicates([[first.id, second.id]]);
+  expect((await archive.search({ query: 'walrus' })).hits).toMatchObject([{ title: 'First', duplicates: 1 }]);
+  expect(await titles('narwhal')).toEqual(['Second']);
 });
 
 test('a note keeps its metadata, is updated in place, and says that an agent wrote it', async () => {

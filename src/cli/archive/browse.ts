@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import type { Archive, ArchiveFilter, Hit } from '../../cold/archive';
 import type { RecordKind } from '../../cold/session';
 import { print, remark, wholeNumber } from '../options';
-import { counted, openArchive, printable, summaryLine, type JsonOption } from './shared';
+import { counted, openTriad, printable, summaryLine, type JsonOption } from './shared';
 
 type FilterOptions = JsonOption & Omit<ArchiveFilter, 'kinds'> & { kind?: RecordKind[] };
 
@@ -15,7 +15,7 @@ export function registerBrowseCommands(program: Command): void {
     .action(async (words: string[], options: FilterOptions) => {
       const query = words.join(' ') === '-' ? await readAll(process.stdin) : words.join(' ');
       if (!query.trim()) throw new InputError('Give some text to search for.');
-      const archive = await openArchive();
+      const { archive } = await openTriad();
       const result = await archive.search({ ...options, kinds: options.kind, query });
       print(options, result, result.hits.map((hit) => describeHit(hit, options.allProjects)).join('\n\n'));
       if (options.json) return;
@@ -29,7 +29,7 @@ export function registerBrowseCommands(program: Command): void {
   withFilters(program.command('list'))
     .description('List archived sessions, newest first')
     .action(async (options: FilterOptions) => {
-      const archive = await openArchive();
+      const { archive } = await openTriad();
       const result = await archive.list({ ...options, kinds: options.kind });
       const lines = result.sessions.map((session) => summaryLine(session, options.allProjects));
       print(options, result, lines.join('\n') || (await explainNothing(archive, options)));
@@ -41,7 +41,7 @@ export function registerBrowseCommands(program: Command): void {
     .argument('<id>', 'its id, or the start of it')
     .option('--json', 'print its turns as JSON')
     .action(async (id: string, options: JsonOption) => {
-      const archive = await openArchive();
+      const { archive } = await openTriad();
       if (options.json) print(options, await archive.show(id), '');
       else print(options, undefined, printable(await archive.document(id)));
     });
@@ -63,7 +63,8 @@ function withFilters(command: Command): Command {
 
 function describeHit(hit: Hit, withProject?: boolean): string {
   const origin = hit.role === 'model' ? '(model-written) ' : '';
-  return `${summaryLine(hit, withProject)}\n  ${origin}${hit.excerpt}`;
+  const copies = hit.duplicates ? `  (and ${counted(hit.duplicates, 'near-duplicate')})` : '';
+  return `${summaryLine(hit, withProject)}${copies}\n  ${origin}${hit.excerpt}`;
 }
 
 async function explainNothing(archive: Archive, { allProjects }: FilterOptions): Promise<string> {

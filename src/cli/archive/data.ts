@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import type { Archive, DoctorReport, ForgetRequest } from '../../cold/archive';
 import type { RecordKind } from '../../cold/session';
 import { print, remark } from '../options';
-import { ask, canAsk, counted, openArchive, problemLine, summaryLine, type JsonOption } from './shared';
+import { ask, canAsk, counted, openTriad, problemLine, summaryLine, type JsonOption } from './shared';
 
 interface ForgetOptions extends JsonOption {
   project?: boolean;
@@ -34,7 +34,7 @@ export function registerDataCommands(program: Command): void {
       const { project, everything, kind: kinds } = options;
       if ([id, project, everything].filter(Boolean).length !== 1)
         throw new InputError('Say what to forget: one of an id, --project or --everything.');
-      const archive = await openArchive();
+      const { archive } = await openTriad();
       const request: ForgetRequest = id
         ? { id, kinds }
         : project
@@ -51,7 +51,7 @@ export function registerDataCommands(program: Command): void {
     .argument('<file>', 'where to write it, as JSON Lines')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, options: JsonOption) => {
-      const result = await (await openArchive()).export(resolve(file));
+      const result = await (await openTriad()).archive.export(resolve(file));
       print(options, result, `Exported ${counted(result.exported, 'record')} to ${result.path}.`);
     });
 
@@ -61,7 +61,9 @@ export function registerDataCommands(program: Command): void {
     .argument('<file>', 'a file that `triad export` wrote')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, options: JsonOption) => {
-      const result = await (await openArchive()).restore(resolve(file));
+      const { archive, memory } = await openTriad();
+      const result = await archive.restore(resolve(file));
+      await memory.learnFromArchive();
       print(
         options,
         result,
@@ -75,7 +77,7 @@ export function registerDataCommands(program: Command): void {
     .description("Report the agents' stores, the archive's size and any problems")
     .option('--json', 'print the report as JSON')
     .action(async (options: JsonOption) => {
-      const report = await (await openArchive()).doctor();
+      const report = await (await openTriad()).archive.doctor();
       print(options, report, describeReport(report));
     });
 }

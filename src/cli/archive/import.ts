@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../base/errors';
 import type { Archive, Consent, ImportProgress, ImportRequest, ImportResult } from '../../cold/archive';
+import type { ContextTriad } from '../../triad';
 import { print, remark } from '../options';
-import { ask, canAsk, counted, openArchive, problemLine, type JsonOption } from './shared';
+import { ask, canAsk, counted, openTriad, problemLine, type JsonOption } from './shared';
 
 interface ImportOptions extends JsonOption {
   allProjects?: boolean;
@@ -28,9 +29,9 @@ export function registerImportCommand(program: Command): void {
         throw new InputError('Give only one of --all-projects, --this-project and --stop.');
       if (options.stop && paths.length > 0) throw new InputError('--stop takes no paths.');
       if (paths.includes('')) throw new InputError('A path is empty.');
-      const archive = await openArchive();
-      const consent = paths.length > 0 ? undefined : await settleConsent(archive, options);
-      const result = await importWithProgress(archive, { paths: paths.map((path) => resolve(path)) });
+      const triad = await openTriad();
+      const consent = paths.length > 0 ? undefined : await settleConsent(triad.archive, options);
+      const result = await importWithProgress(triad, { paths: paths.map((path) => resolve(path)) });
       print(options, result, consent === 'none' ? "The agents' stores are not read." : describe(result));
       if (result.cancelled) process.exitCode = INTERRUPTED;
       if (options.json) return;
@@ -69,7 +70,10 @@ async function askForConsent(archive: Archive): Promise<Consent> {
   }
 }
 
-async function importWithProgress(archive: Archive, request: ImportRequest): Promise<ImportResult> {
+async function importWithProgress(
+  { archive, memory }: ContextTriad,
+  request: ImportRequest,
+): Promise<ImportResult> {
   const cancel = new AbortController();
   // The first Ctrl+C stops after the session in hand. The second ends the process, which loses nothing either.
   const onInterrupt = (): void => (cancel.signal.aborted ? process.exit(INTERRUPTED) : cancel.abort());
@@ -86,7 +90,13 @@ async function importWithProgress(archive: Archive, request: ImportRequest): Pro
   const onProgress = ({ done, total }: ImportProgress): void =>
     done === 0 ? bar?.start(total, 0) : bar?.update(done);
   try {
-    return await archive.import({ ...request, signal: cancel.signal, onProgress });
+    const { signal } = cancel;
+    const result = await archive.import({ ...request, signal, onProgress });
+    if (!signal.aborted)
+      await memory.learnFromArchive({ signal }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    return { ...result, cancelled: signal.aborted };
   } finally {
     bar?.stop();
     process.off('SIGINT', onInterrupt);

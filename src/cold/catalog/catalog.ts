@@ -1,5 +1,4 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { SqlJsStatic } from 'sql.js';
 import { errorCode } from '../../base/errors';
 import { loadSqlJs } from '../sql';
 import type { StoredRecord } from '../store/record';
@@ -20,7 +19,7 @@ export class Catalog {
   /** The revision at which a record could not be read, by id. */
   private unreadable = new Map<string, string>();
   private fresh: { revisions: ReadonlyMap<string, string>; view: CatalogView } | undefined;
-  private sql: SqlJsStatic | undefined;
+  private isInUse = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -57,7 +56,7 @@ export class Catalog {
   /** Indexes a record that was just written, which saves reading it back. A catalog not yet in use waits. */
   add(record: StoredRecord, revision: string): Promise<void> {
     return this.inTurn(async () => {
-      if (!this.fresh && !this.sql) return;
+      if (!this.isInUse) return;
       this.fresh = undefined;
       await this.index(record, revision);
     });
@@ -76,6 +75,7 @@ export class Catalog {
   }
 
   private async reconcile(listed: ReadonlyMap<string, string>): Promise<CatalogView> {
+    this.isInUse = true;
     this.fresh = undefined;
     for (let pass = 1, revisions = listed; ; pass++, revisions = this.files.revisions()) {
       await this.loadShards();
@@ -105,11 +105,9 @@ export class Catalog {
     const names = this.shardFiles.list();
     for (const shard of this.shards)
       if (!this.unsaved.has(shard) && !names.includes(shard.name ?? '')) this.drop(shard);
-    for (const name of names) {
-      if (this.shards.some((shard) => shard.name === name)) continue;
-      const shard = this.shardFiles.load((this.sql ??= await loadSqlJs()), name);
+    const unloaded = names.filter((name) => !this.shards.some((shard) => shard.name === name));
+    for (const shard of await Promise.all(unloaded.map((name) => this.shardFiles.load(name))))
       if (shard) this.shards.push(shard);
-    }
   }
 
   /**
@@ -141,7 +139,7 @@ export class Catalog {
 
   private async index(record: StoredRecord, revision: string): Promise<Entry> {
     let shard = this.shards.find(({ isFull }) => !isFull);
-    if (!shard) this.shards.push((shard = new Shard((this.sql ??= await loadSqlJs()))));
+    if (!shard) this.shards.push((shard = new Shard(await loadSqlJs())));
     const entry = shard.add(record, revision);
     this.unsaved.add(shard);
     if (shard.isFull) this.save(shard);

@@ -35,6 +35,13 @@ export function runsOf(record: StoredRecord): Passage[][] {
   return runs;
 }
 
+/** One field of a run, less what says nothing about it: a diff's unchanged lines, and the folder in each path. */
+export function indexedText(run: readonly Passage[], field: Field, cwd: string | undefined): string {
+  const text = run.flatMap((passage) => (passage.field === field ? passage.text : [])).join('\n');
+  if (field === 'changed') return text.replace(/^[ @].*/gm, '');
+  return field === 'ran' && cwd && cwd.length > 1 ? text.replaceAll(cwd, '') : text;
+}
+
 function* passagesOf({ title, branch, annotation, turns, files, kind }: StoredRecord): Generator<Passage> {
   yield { text: branch ? `${title}\nBranch: ${branch}` : title, field: 'about', role: 'summary' };
   for (const text of [annotation?.gist, ...(annotation?.searchKeys ?? [])])

@@ -1,13 +1,14 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, read, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
-import type { SqlJsStatic } from 'sql.js';
 import { TEMP_SUFFIX, writeAtomically } from '../../base/atomic-write';
+import { loadSqlJs } from '../sql';
 import { namesIn } from '../store/record-files';
 import { Shard } from './shard';
 
 /** Raised whenever terms, passages or tables change. Older shards are then rebuilt. */
-const SHARD_VERSION = 1;
+const SHARD_VERSION = 2;
 const SHARD_NAME = /^v(\d+)-\w+\.sqlite$/;
 const ABANDONED_MS = 60_000;
 
@@ -30,13 +31,11 @@ export class ShardFiles {
   }
 
   /** Undefined when the file is gone or corrupt. */
-  load(sql: SqlJsStatic, name: string): Shard | undefined {
-    try {
-      const bytes = readFileSync(join(this.folder, name));
-      if (nameOf(bytes) === name) return new Shard(sql, name, bytes);
-    } catch {
-      // Another process has just replaced it, or it is unreadable. Its records are indexed again either way.
-    }
+  async load(name: string): Promise<Shard | undefined> {
+    // The disk is read on other threads while this one starts SQLite.
+    const reading = readWhole(join(this.folder, name)).catch(() => undefined);
+    const [bytes, sql] = await Promise.all([reading, loadSqlJs()]);
+    if (bytes && nameOf(bytes) === name) return new Shard(sql, name, bytes);
     this.remove(name);
     return undefined;
   }
@@ -67,6 +66,18 @@ export class ShardFiles {
   private isAbandoned(name: string): boolean {
     const stats = name.endsWith(TEMP_SUFFIX) && statSync(join(this.folder, name), { throwIfNoEntry: false });
     return Boolean(stats && Date.now() - stats.mtimeMs > ABANDONED_MS);
+  }
+}
+
+/** In one request, where `readFile` would come back to this thread for every half megabyte. */
+async function readWhole(path: string): Promise<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafeSlow(fstatSync(file).size);
+    const { bytesRead } = await promisify(read)(file, bytes, 0, bytes.length, 0);
+    return bytes.subarray(0, bytesRead);
+  } finally {
+    closeSync(file);
   }
 }
 

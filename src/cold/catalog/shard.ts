@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { Database, SqlJsStatic, SqlValue } from 'sql.js';
 import { searchTerms } from '../../text/terms';
 import { anchorsOf, type StoredRecord } from '../store/record';
-import { summarize, type Entry } from './entry';
-import { FIELDS, runsOf } from './passages';
+import { toEntry, type Entry } from './entry';
+import { FIELDS, indexedText, runsOf } from './passages';
 
 const SCHEMA = `
   CREATE TABLE records (id TEXT, entry TEXT);
@@ -14,6 +15,13 @@ const SCHEMA = `
 /** Small enough to rebuild in a second or two when a record in it is forgotten. */
 const FULL_AT_TERMS = 2_000_000;
 const FULL_AT_RECORDS = 2000;
+const CACHED_ROWS = 100_000;
+
+export interface Matches {
+  rows: Uint32Array;
+  /** For each row, the count in each field. */
+  counts: Uint32Array;
+}
 
 /** One sql.js database: the entries of some records, and a full-text table over their runs. */
 export class Shard {
@@ -21,6 +29,11 @@ export class Shard {
   /** The entry that each row belongs to. */
   readonly owners: Entry[] = [];
   private readonly db: Database;
+  /** The terms that cost most to look up are also those that most queries have. */
+  private readonly recent = new LRUCache<string, Matches>({
+    maxSize: CACHED_ROWS,
+    sizeCalculation: ({ rows }) => rows.length + 20,
+  });
   private terms = 0;
   private writing = false;
 
@@ -44,32 +57,18 @@ export class Shard {
   add(record: StoredRecord, revision: string): Entry {
     if (!this.writing) this.db.run('BEGIN');
     this.writing = true;
+    this.recent.clear();
     const firstRow = this.owners.length;
     const insert = this.db.prepare(
       `INSERT INTO runs (docid, ${FIELDS.join()}) VALUES (?${',?'.repeat(FIELDS.length)})`,
     );
     const runLengths = runsOf(record).map((run, i) => {
-      const columns = FIELDS.map((field) =>
-        searchTerms(run.flatMap((passage) => (passage.field === field ? passage.text : [])).join('\n')),
-      );
+      const columns = FIELDS.map((field) => searchTerms(indexedText(run, field, record.cwd)));
       insert.run([firstRow + i, ...columns.map((terms) => Buffer.from(terms.join(' ')))]);
       return columns.reduce((sum, terms) => sum + terms.length, 0);
     });
     insert.free();
-    const { projects, startedAt, parent, derivedFrom, importance } = record;
-    const commit = record.kind === 'commit' ? record.nativeId : undefined;
-    const entry = {
-      ...summarize(record),
-      commit,
-      revision,
-      projects,
-      startedAt,
-      parent,
-      derivedFrom,
-      importance,
-      firstRow,
-      runLengths,
-    };
+    const entry = toEntry(record, { revision, firstRow, runLengths });
     this.db.run('INSERT INTO records VALUES (?, ?)', [entry.id, JSON.stringify(entry)]);
     this.db.run('INSERT INTO files VALUES (?, ?)', [firstRow, pathList(record)]);
     this.db.run('INSERT OR IGNORE INTO anchors SELECT value, ? FROM json_each(?)', [
@@ -81,20 +80,25 @@ export class Shard {
     return entry;
   }
 
-  /** For each run that has the terms side by side: its row, then the count in each field. */
-  matches(terms: readonly string[]): Uint32Array {
+  /** The runs that have the terms side by side. */
+  matches(terms: readonly string[]): Matches {
     // Terms hold only letters and digits, so nothing in them is query syntax.
-    const statement = this.db.prepare(
-      `SELECT unhex(group_concat(printf('%08x', docid) || hex(counts), ''))
-       FROM (SELECT docid, matchinfo(runs, 'y') AS counts FROM runs WHERE runs MATCH ? LIMIT -1)`,
-    );
-    const [packed] = statement.get([`"${terms.join(' ')}"`]);
-    statement.free();
-    if (!(packed instanceof Uint8Array)) return new Uint32Array();
-    const numbers = new Uint32Array(packed.buffer);
-    const view = new DataView(packed.buffer);
-    for (let i = 0; i < numbers.length; i += 1 + FIELDS.length) numbers[i] = view.getUint32(i * 4);
-    return numbers;
+    const phrase = `"${terms.join(' ')}"`;
+    let matches = this.recent.get(phrase);
+    if (!matches) {
+      // One packed result costs a fraction of a call into WASM for each row.
+      const [rows, counts] = this.row(
+        `SELECT json_group_array(docid), CAST(group_concat(counts, '') AS BLOB)
+         FROM (SELECT docid, matchinfo(runs, 'y') AS counts FROM runs WHERE runs MATCH ? LIMIT -1)`,
+        [phrase],
+      );
+      matches = {
+        rows: Uint32Array.from(JSON.parse(String(rows)) as number[]),
+        counts: counts instanceof Uint8Array ? new Uint32Array(counts.buffer) : new Uint32Array(),
+      };
+      this.recent.set(phrase, matches);
+    }
+    return matches;
   }
 
   /** The indexed terms that start with `prefix`, each with the number of runs that have it. */
@@ -138,6 +142,10 @@ export class Shard {
       this.owners.push(entry);
       this.terms += length;
     }
+  }
+
+  private row(query: string, values: SqlValue[]): SqlValue[] {
+    return this.db.exec(query, values)[0]?.values[0] ?? [];
   }
 
   private column(query: string, values: SqlValue[] = []): (SqlValue | undefined)[] {

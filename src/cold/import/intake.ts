@@ -2,7 +2,7 @@ import { redact } from '../../text/redaction';
 import { readGitLog, readSource } from '../importers';
 import type { Problem, SessionDraft } from '../session';
 import { expiryRule } from '../store/forget';
-import { Gate } from '../store/gate';
+import { ExcludedFiles } from '../store/excluded-files';
 import { isInExcludedFolder, isOfProject, placeDraft } from '../store/projects';
 import { recordIdOf } from '../store/record';
 import type { SourceState, Store } from '../store/store';
@@ -33,7 +33,7 @@ export class Intake {
     problems: [],
     cancelled: false,
   };
-  private readonly gate: Gate;
+  private readonly excluded: ExcludedFiles;
   /** Each record counts once, however many sources hold it. */
   private readonly counted = new Map<string, 'imported' | 'unchanged'>();
 
@@ -42,7 +42,7 @@ export class Intake {
     readonly scope: Scope,
     private readonly signal?: AbortSignal,
   ) {
-    this.gate = new Gate(store.options);
+    this.excluded = new ExcludedFiles(store.options);
   }
 
   countUnchanged({ ids, problems = [] }: SourceState): void {
@@ -75,7 +75,7 @@ export class Intake {
     if (!project.gitDir) return;
     const { sessions } = await this.store.catalog.refresh();
     const exclude = sessions.flatMap((entry) => (entry.projects.includes(project.key) && entry.commit) || []);
-    const filing = { gate: this.gate, placement: { ...project, known: true }, keepStored: true };
+    const filing = { excluded: this.excluded, placement: { ...project, known: true }, keepStored: true };
     const batch: SessionDraft[] = [];
     const saveBatch = async (): Promise<void> => {
       this.signal?.throwIfAborted();
@@ -93,7 +93,7 @@ export class Intake {
   private objectionTo(document: string, isNamed: boolean): string | undefined {
     // An agent's folder also holds tool output, plans and settings, which are no conversations.
     if (this.scope !== 'named') return 'not a transcript';
-    const reason = this.gate.reasonAgainst(document);
+    const reason = this.excluded.reasonAgainst(document);
     return reason && !(isNamed && reason === 'git-ignored') ? `not imported: ${reason}` : undefined;
   }
 
@@ -107,10 +107,10 @@ export class Intake {
     const isHomeless = !placement.known || draft.kind !== 'session';
     if (isBarred || isHomeless || (scope === 'project' && !isHere)) reading.isForAnyone = false;
     if (scope === 'project' && !isHere) return;
-    const alsoIn = scope === 'named' && isHomeless && !isHere ? project.key : undefined;
+    const alsoIn = scope === 'named' && isHomeless && !isHere ? [project.key] : [];
     const [outcome] = isBarred
       ? []
-      : await saveDrafts(store, [draft], { gate: this.gate, placement, alsoIn, keepStored: true });
+      : await saveDrafts(store, [draft], { excluded: this.excluded, placement, alsoIn, keepStored: true });
     if (!outcome || outcome.status === 'forgotten') {
       result.skipped++;
       return;

@@ -69,23 +69,25 @@ export function topicItem(topic: Topic, recalling: Recalling): Item {
   };
 }
 
-function reasonFor({ coverage, session }: Match, { isAttached }: Recalling): string {
+function reasonFor({ isAssociated, session }: Match, { isAttached }: Recalling): string {
   if (isAttached) return 'attached from the archive';
-  if (coverage === 0) return 'has terms that often occur with those of the recall query';
+  if (isAssociated) return 'has terms that often occur with those of the recall query';
   return session.kind === 'fix'
     ? 'a remembered fix that matches the recall query'
     : 'matches the recall query';
 }
 
-function describeChunk([{ session }, ...others]: Chunk, project: string): string {
+function describeChunk(chunk: Chunk, project: string): string {
+  const [{ session }, ...others] = chunk;
+  const count = chunk.reduce((sum, { duplicates = 0 }) => sum + 1 + duplicates, 0);
   const where = session.project && session.project !== project ? `, in ${plainName(session.project)}` : '';
   const line = `${attribution(session)}${where}: ${inlineCode(session.title, 80)}`;
-  if (others.length === 0) return line;
+  if (others.length === 0) return count > 1 ? `${line} (${count} similar hits)` : line;
   const origins = [
     ...new Set(others.map((other) => `${plainName(other.session.agent)} ${other.session.date.slice(0, 10)}`)),
   ];
   const rest = origins.length > SESSIONS_NAMED ? ', …' : '';
-  return `${line} (${others.length + 1} similar hits; also ${origins.slice(0, SESSIONS_NAMED).join(', ')}${rest})`;
+  return `${line} (${count} similar hits; also ${origins.slice(0, SESSIONS_NAMED).join(', ')}${rest})`;
 }
 
 function inFull(match: Match): string {

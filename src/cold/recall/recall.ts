@@ -1,7 +1,9 @@
 import type { Item } from '../../base/item';
 import type { Entry } from '../catalog/entry';
 import type { CatalogView } from '../catalog/view';
-import { findMatches, type Match, type RecordReader } from '../search/search';
+import { findMatches, type Match } from '../search/search';
+import { ExcludedFiles } from '../store/excluded-files';
+import type { StoredRecord } from '../store/record';
 import type { Store } from '../store/store';
 import type { RecallRequest } from '../types';
 import { chunkMatches } from './chunks';
@@ -18,10 +20,13 @@ export function recallItems(
   view: CatalogView,
   { query, allProjects, budget }: RecallRequest,
   attached: Entry[],
-  read: RecordReader,
 ): Item[] {
   const settings = store.options.settings();
-  const found = query ? findMatches(store, view, { query, allProjects, limit: MAX_HITS }, read).matches : [];
+  const excluded = new ExcludedFiles(store.options);
+  const gated = (match: Match): Match => withRecord(match, excluded.onTheWayOut(match.record));
+  const found = query
+    ? findMatches(store, view, { query, allProjects, limit: MAX_HITS }).matches.map(gated)
+    : [];
   const bestScore = found[0]?.score ?? 1;
   const recalling = {
     bestScore,
@@ -29,7 +34,7 @@ export function recallItems(
     project: store.options.project.name,
   };
   const chosen = [...new Set(attached)].flatMap(
-    (session) => found.find((match) => match.session === session) ?? asMatch(session, read),
+    (session) => found.find((match) => match.session === session) ?? asMatch(store, session).map(gated),
   );
   const hits = found.filter(
     (match) => !chosen.includes(match) && match.score >= bestScore * LEAST_SHARE_OF_BEST,
@@ -43,7 +48,18 @@ export function recallItems(
   ];
 }
 
-function asMatch(session: Entry, read: RecordReader): Match[] {
-  const record = read(session.id);
-  return record ? [{ session, record, score: 1, coverage: 1, passages: [], terms: new Map() }] : [];
+function withRecord(match: Match, record: StoredRecord): Match {
+  const renumbered = (turn: number | undefined): number | undefined => {
+    const index = record.turns.findIndex((kept) => kept === match.record.turns[turn ?? -1]);
+    return index < 0 ? undefined : index;
+  };
+  const passages = match.passages.map((passage) =>
+    passage.recordId === record.id ? { ...passage, turn: renumbered(passage.turn) } : passage,
+  );
+  return { ...match, record, passages };
+}
+
+function asMatch(store: Store, session: Entry): Match[] {
+  const record = store.files.read(session.id);
+  return record ? [{ session, record, score: 1, passages: [], terms: new Map() }] : [];
 }

@@ -4,21 +4,27 @@ import type { Shard } from '../catalog/shard';
 import type { CatalogView } from '../catalog/view';
 
 /** What the user asked says most about a session, and a diff's lines least. */
-const FIELD_WEIGHTS: Record<Field, number> = { about: 3, asked: 2, answered: 1, ran: 0.7, changed: 0.6 };
+const FIELD_WEIGHTS: Record<Field, number> = { about: 3, asked: 2, answered: 1, ran: 0.7, changed: 0.8 };
 const WEIGHTS = FIELDS.map((field) => FIELD_WEIGHTS[field]);
 
 /** Where a term or phrase occurs: run numbers, each with its weighted count. */
 export interface Postings {
-  runs: number[];
-  counts: number[];
+  runs: Int32Array;
+  counts: Float32Array;
 }
 
-/** The part of the catalog that one search may see, with its sessions and runs numbered from 0. */
+/**
+ * The part of the catalog that one search may see. Its sessions are numbered from 0, and so are the runs of all
+ * its shards, one shard after another. Typed arrays and plain loops keep a fresh process fast.
+ */
 export class Corpus {
-  /** By run: the record that it is in, its place there, its number of terms, and its session's number. */
-  readonly runs: { entry: Entry; index: number; length: number; session: number }[] = [];
+  /** By run: its session, or -1 when it is out of sight. */
+  readonly sessionOfRun: Int32Array;
+  readonly runLengths: Int32Array;
   readonly sessionLengths: Float64Array;
-  private readonly parts: { shard: Shard; runOfRow: Int32Array }[] = [];
+  readonly runCount: number = 0;
+  readonly termCount: number = 0;
+  private readonly parts: { shard: Shard; firstRun: number }[] = [];
   private readonly cache = new Map<string, Postings>();
 
   constructor(
@@ -26,20 +32,34 @@ export class Corpus {
     readonly sessions: readonly Entry[],
   ) {
     const numbers = new Map(sessions.map((session, i) => [session, i]));
+    const rows = view.shards.reduce((sum, shard) => sum + shard.owners.length, 0);
+    this.sessionOfRun = new Int32Array(rows).fill(-1);
+    this.runLengths = new Int32Array(rows);
     this.sessionLengths = new Float64Array(sessions.length);
+    let firstRun = 0;
     for (const shard of view.shards) {
-      const runOfRow = new Int32Array(shard.owners.length).fill(-1);
-      const before = this.runs.length;
+      const before = this.runCount;
       for (const entry of shard.entries) {
         const session = view.entries.get(entry.id) === entry ? numbers.get(view.sessionOf(entry)) : undefined;
         if (session === undefined) continue;
-        entry.runLengths.forEach((length, index) => {
-          runOfRow[entry.firstRow + index] = this.runs.push({ entry, index, length, session }) - 1;
-          this.sessionLengths[session] = (this.sessionLengths[session] ?? 0) + length;
-        });
+        const start = firstRun + entry.firstRow;
+        const terms = entry.runLengths.reduce((sum, length) => sum + length, 0);
+        this.sessionOfRun.fill(session, start, start + entry.runLengths.length);
+        this.runLengths.set(entry.runLengths, start);
+        this.sessionLengths[session] = (this.sessionLengths[session] ?? 0) + terms;
+        this.runCount += entry.runLengths.length;
+        this.termCount += terms;
       }
-      if (this.runs.length > before) this.parts.push({ shard, runOfRow });
+      if (this.runCount > before) this.parts.push({ shard, firstRun });
+      firstRun += shard.owners.length;
     }
+  }
+
+  /** The record that a run is in, and which of that record's runs it is. */
+  locate(run: number): { entry: Entry; index: number } | undefined {
+    const part = this.parts.findLast(({ firstRun }) => firstRun <= run);
+    const entry = part?.shard.owners[run - part.firstRun];
+    return entry && { entry, index: run - part.firstRun - entry.firstRow };
   }
 
   /** Of one term, or of several side by side. */
@@ -60,19 +80,21 @@ export class Corpus {
   }
 
   private lookUp(terms: string[]): Postings {
-    const postings: Postings = { runs: [], counts: [] };
-    for (const { shard, runOfRow } of this.parts) {
-      const matches = shard.matches(terms);
-      for (let i = 0; i < matches.length; i += 1 + WEIGHTS.length) {
-        const run = runOfRow[matches[i] ?? -1] ?? -1;
-        if (run < 0) continue;
+    const found = this.parts.map(({ shard, firstRun }) => ({ firstRun, ...shard.matches(terms) }));
+    const most = found.reduce((sum, { rows }) => sum + rows.length, 0);
+    const [runs, weighted] = [new Int32Array(most), new Float32Array(most)];
+    let size = 0;
+    for (const { firstRun, rows, counts } of found) {
+      for (let i = 0; i < rows.length; i++) {
+        const run = firstRun + (rows[i] ?? 0);
+        if (this.sessionOfRun[run] === -1) continue;
         let count = 0;
         for (let field = 0; field < WEIGHTS.length; field++)
-          count += (WEIGHTS[field] ?? 0) * (matches[i + 1 + field] ?? 0);
-        postings.runs.push(run);
-        postings.counts.push(count);
+          count += (WEIGHTS[field] ?? 0) * (counts[i * WEIGHTS.length + field] ?? 0);
+        runs[size] = run;
+        weighted[size++] = count;
       }
     }
-    return postings;
+    return { runs: runs.subarray(0, size), counts: weighted.subarray(0, size) };
   }
 }

@@ -21,17 +21,17 @@ const WORTH_SHOWING = { about: 0.6, asked: 1, answered: 1, ran: 0.7, changed: 0.
 export function scorePassages(
   passages: RankedPassage[],
   query: Query,
-  rarity: ReadonlyMap<string, number>,
+  weights: ReadonlyMap<string, number>,
 ): void {
   const index = new MiniSearch<{ id: number; text: string }>({
     fields: ['text'],
-    tokenize: searchTerms,
-    processTerm: (term) => (rarity.has(term) ? term : null),
+    tokenize: (text) => withPairs(searchTerms(text), weights),
+    processTerm: (term) => (weights.has(term) ? term : null),
   });
   passages.forEach(({ text }, id) => index.add({ id, text }));
   const results = index.search('*', {
-    tokenize: () => [...rarity.keys()],
-    boostTerm: (term) => rarity.get(term) ?? 0,
+    tokenize: () => [...weights.keys()],
+    boostTerm: (term) => weights.get(term) ?? 0,
     bm25: { k: 0.6, b: 0.3, d: 0.5 },
   });
   for (const { id, score } of results) {
@@ -44,18 +44,23 @@ export function scorePassages(
 }
 
 /** The stretch of `text` that holds most of the query, on one line. */
-export function excerptOf(text: string, rarity: ReadonlyMap<string, number>): string {
+export function excerptOf(text: string, weights: ReadonlyMap<string, number>): string {
   const words = oneLine(text, Infinity).split(' ');
-  const found = words.map((word) => searchTerms(word).filter((term) => rarity.has(term)));
+  const found = words.map((word) => searchTerms(word).filter((term) => weights.has(term)));
   let best = { start: 0, worth: 0 };
   found.forEach((terms, start) => {
     if (terms.length === 0) return;
     const near = new Set(found.slice(start, start + EXCERPT_WORDS).flat());
-    const worth = [...near].reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
+    const worth = [...near].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
     if (worth > best.worth + 1e-9) best = { start, worth };
   });
   const start = best.start <= 2 * LEADING_WORDS ? 0 : best.start - LEADING_WORDS;
   return oneLine((start > 0 ? '…' : '') + words.slice(start).join(' '), EXCERPT_LENGTH);
+}
+
+function withPairs(terms: string[], weights: ReadonlyMap<string, number>): string[] {
+  const pairs = terms.flatMap((term, i) => (weights.has(term) ? `${term} ${terms[i + 1]}` : []));
+  return terms.concat(pairs.filter((pair) => weights.has(pair)));
 }
 
 function holdsPhrase(text: string, terms: string[]): boolean {

@@ -1,81 +1,94 @@
 import { digest } from '../../base/hash';
-import { summarize, type Entry } from '../catalog/entry';
+import { summarize } from '../catalog/entry';
 import { runsOf, type Passage } from '../catalog/passages';
 import { newestFirst, type CatalogView } from '../catalog/view';
+import { ExcludedFiles } from '../store/excluded-files';
 import type { StoredRecord } from '../store/record';
 import type { Store } from '../store/store';
 import type { Hit, SearchRequest, SearchResult } from '../types';
 import { Corpus } from './corpus';
+import { withFixesFirst } from './fixes';
 import { parseQuery, type Query } from './query';
 import { excerptOf, scorePassages, type RankedPassage } from './rank-passages';
 import { rankSessions, type Candidate, type Ranking } from './rank-runs';
 import { sessionsIn } from './scope';
 
-export interface Match {
-  session: Entry;
+export interface Match extends Omit<Candidate, 'run'> {
+  /** As it is stored, with any files that were excluded since. */
   record: StoredRecord;
-  /** Before importance. */
-  score: number;
-  coverage: number;
-  /** Best first. Empty only for a record that was attached, not found. */
+  /** Best first. Empty for a record that was not found by its words. */
   passages: RankedPassage[];
-  /** The terms that found it, with how rare each is. */
+  /** The terms that found it, with their weights. */
   terms: ReadonlyMap<string, number>;
+  /** Found by terms that occur with the query's. */
+  isAssociated?: boolean;
 }
 
 export interface Matches extends Omit<SearchResult, 'hits'> {
   matches: Match[];
 }
 
-export type RecordReader = (id: string) => StoredRecord | undefined;
-
 const DEFAULT_LIMIT = 10;
 /** Fewer hits than this, and the query is widened. */
 const FEW = 3;
+const MAX_ASSOCIATES = 4;
 const ASSOCIATE_CONFIDENCE = 0.5;
-/** A remembered fix that answers this much of the query is what the user came for. */
-const FIX_COVERAGE = 0.6;
 /** How much of a session's importance reaches its rank: it settles near ties, and never beats a better match. */
 const IMPORTANCE_POWER = 0.15;
 
-/** The catalog finds the best runs of the best sessions, and their passages are then ranked one by one. */
-export function findMatches(
-  store: Store,
-  view: CatalogView,
-  request: SearchRequest,
-  read: RecordReader,
-): Matches {
+/** The catalog finds the best run of each of the best sessions, and their passages are then ranked one by one. */
+export function findMatches(store: Store, view: CatalogView, request: SearchRequest): Matches {
   const settings = store.options.settings();
   const limit = request.limit ?? DEFAULT_LIMIT;
   const corpus = new Corpus(view, sessionsIn(view, request, store.options));
   const query = parseQuery(request.query, corpus);
-  const worth = ({ score, session }: Pick<Candidate, 'score' | 'session'>): number =>
+  const worth = ({ score, session }: Omit<Candidate, 'run'>): number =>
     score * (settings['signals.importance'] ? session.importance ** IMPORTANCE_POWER : 1);
-  const bestFirst = (a: Omit<Candidate, 'runs'>, b: Omit<Candidate, 'runs'>): number =>
-    Number(isTheFix(b)) - Number(isTheFix(a)) || worth(b) - worth(a) || newestFirst(a.session, b.session);
-  const withPassages = ({ candidates, rarity }: Ranking, count: number): Match[] =>
-    readPassages(candidates.sort(bestFirst).slice(0, count), query, rarity, read);
+  const bestFirst = (a: Omit<Candidate, 'run'>, b: Omit<Candidate, 'run'>): number =>
+    (b.precedence ?? 0) - (a.precedence ?? 0) || worth(b) - worth(a) || newestFirst(a.session, b.session);
+  const best = ({ candidates, weights }: Ranking, count: number): Match[] => {
+    const chosen = readPassages(
+      store,
+      corpus,
+      withoutDuplicates(store, candidates.sort(bestFirst)).slice(0, count),
+    );
+    scorePassages(
+      chosen.flatMap((match) => match.passages),
+      query,
+      weights,
+    );
+    return chosen.flatMap((match) => {
+      const passages = match.passages.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+      return passages.length > 0 || match.precedence ? { ...match, passages, terms: weights } : [];
+    });
+  };
 
-  const matches = withPassages(rankSessions(corpus, query), limit);
-  const isThin = matches.length > 0 && matches.length < Math.min(FEW, limit) && query.phrases.length === 0;
+  const { candidates, weights } = rankSessions(corpus, query);
+  const found = withFixesFirst(candidates, corpus.sessions, request.query);
+  const matches = best({ candidates: found, weights }, limit);
+  const isThin = matches.length > 0 && found.length < Math.min(FEW, limit) && query.phrases.length === 0;
   const associates = isThin && settings['signals.associations'] ? associatesOf(store, query, matches) : [];
   if (associates.length === 0) return { matches, corrections: query.corrections, widenedWith: [] };
 
   const concepts = associates.map((term) => ({ terms: [term], confidence: 1 }));
   const wider = rankSessions(corpus, { ...query, concepts, pairs: [] });
-  wider.candidates = wider.candidates.filter(
-    ({ session }) => !matches.some((match) => match.session === session),
+  const isNew = ({ session }: Candidate): boolean =>
+    session.kind !== 'fix' && !found.some((one) => one.session === session);
+  const more = best(
+    { ...wider, candidates: wider.candidates.filter(isNew) },
+    Math.min(FEW, limit - matches.length),
   );
-  const more = withPassages(wider, Math.min(FEW, limit - matches.length));
   const scale = (ASSOCIATE_CONFIDENCE * (matches.at(-1)?.score ?? 0)) / (more[0]?.score ?? 1);
   return {
-    matches: matches.concat(more.map((match) => ({ ...match, score: match.score * scale, coverage: 0 }))),
+    matches: matches.concat(
+      more.map((match) => ({ ...match, score: match.score * scale, isAssociated: true })),
+    ),
     corrections: query.corrections,
     widenedWith: more.length > 0 ? associates : [],
   };
 }
 
-export function toHit({ session, record, score, passages: [best], terms }: Match): Hit {
+export function toHit({ session, record, score, passages: [best], terms, duplicates }: Match): Hit {
   const { text = record.gist, role = 'summary' } = best ?? {};
   const { metadata } = record;
   return {
@@ -85,39 +98,51 @@ export function toHit({ session, record, score, passages: [best], terms }: Match
     excerpt: excerptOf(text, terms),
     role,
     score: Number(score.toFixed(2)),
+    ...(duplicates && { duplicates }),
     ...(metadata && { metadata }),
   };
 }
 
-function isTheFix({ session, coverage }: Omit<Candidate, 'runs'>): boolean {
-  return session.kind === 'fix' && coverage >= FIX_COVERAGE;
+/** The best of each group of near-duplicates stands for the rest, so a merge never hides the only match. */
+function withoutDuplicates(store: Store, bestFirst: Candidate[]): Candidate[] {
+  const groups = Object.values(store.duplicates.read().projects).flat();
+  const groupOf = new Map(groups.flatMap((group) => group.map((id) => [id, group])));
+  const leaders = new Map<string[], Candidate>();
+  return bestFirst.filter((candidate) => {
+    const group = groupOf.get(candidate.session.id);
+    const leader = group && leaders.get(group);
+    if (leader) leader.duplicates = (leader.duplicates ?? 0) + 1;
+    else if (group) leaders.set(group, candidate);
+    return !leader;
+  });
 }
 
-function readPassages(
-  candidates: Candidate[],
-  query: Query,
-  rarity: Ranking['rarity'],
-  read: RecordReader,
-): Match[] {
-  const matches = candidates.flatMap(({ session, score, coverage, runs }) => {
-    const record = read(session.id);
-    if (!record) return [];
-    const runsByRecord = new Map<string, Passage[][]>();
-    const passages = runs.flatMap(({ entry: { id }, index }) => {
-      const holder = runsByRecord.has(id) ? undefined : id === session.id ? record : read(id);
-      if (holder) runsByRecord.set(id, runsOf(holder));
-      return (runsByRecord.get(id)?.[index] ?? []).map((passage) => ({ ...passage, recordId: id, score: 0 }));
-    });
-    return { session, record, score, coverage, passages, terms: rarity };
+function readPassages(store: Store, corpus: Corpus, candidates: Candidate[]): Omit<Match, 'terms'>[] {
+  const excluded = new ExcludedFiles(store.options);
+  return candidates.flatMap(({ run, ...candidate }) => {
+    const record = store.files.read(candidate.session.id);
+    const place = corpus.locate(run);
+    const holder = place && (place.entry.id === record?.id ? record : store.files.read(place.entry.id));
+    const found = holder ? withoutExcluded(runsOf(holder)[place.index] ?? [], holder, excluded) : [];
+    const passages = found.map((passage) => ({ ...passage, recordId: holder?.id ?? '', score: 0 }));
+    return record ? { ...candidate, record, passages } : [];
   });
-  scorePassages(
-    matches.flatMap((match) => match.passages),
-    query,
-    rarity,
-  );
-  for (const match of matches)
-    match.passages = match.passages.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return matches.filter((match) => match.passages.length > 0);
+}
+
+/** A file may have been excluded after the record was stored. */
+function withoutExcluded(
+  passages: Passage[],
+  { cwd, turns }: StoredRecord,
+  excluded: ExcludedFiles,
+): Passage[] {
+  return passages.flatMap((passage) => {
+    if (passage.field === 'ran' && passage.role === 'summary') {
+      const { files } = excluded.removeFrom({ cwd, turns: [], files: passage.text.split('\n') });
+      return { ...passage, text: files.join('\n') };
+    }
+    const turn = turns[passage.turn ?? -1];
+    return !turn || excluded.removeFrom({ cwd, turns: [turn], files: [] }).turns[0] === turn ? passage : [];
+  });
 }
 
 /** Terms that occur with the query's in the projects where it found something. */
@@ -128,5 +153,5 @@ function associatesOf(store: Store, query: Query, matches: Match[]): string[] {
   const found = [...keys]
     .flatMap((key) => projects[digest(key)] ?? [])
     .flatMap(([term, others]) => (asked.has(term) ? others : []));
-  return [...new Set(found)].filter((term) => !asked.has(term)).slice(0, 4);
+  return [...new Set(found)].filter((term) => !asked.has(term)).slice(0, MAX_ASSOCIATES);
 }

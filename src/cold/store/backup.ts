@@ -10,7 +10,8 @@ import { describeIssue } from '../../base/validate';
 import { redact, redactDeep } from '../../text/redaction';
 import { annotationSchema, draftSchema, recordId, turnSchema } from '../requests';
 import type { Problem } from '../session';
-import { Gate } from './gate';
+import { ExcludedFiles } from './excluded-files';
+import { passGate } from './gate';
 import { mergeTurns } from './merge';
 import { anchorsOf, FORMAT_VERSION, type StoredRecord } from './record';
 import type { Store } from './store';
@@ -46,7 +47,7 @@ export async function exportArchive(store: Store, path: string): Promise<number>
       `${path}: export to a place outside ${store.options.home}, which forgetting must be able to empty`,
     );
   const ids = [...(await store.catalog.refresh()).entries.keys()].sort();
-  const gate = new Gate(store.options);
+  const excluded = new ExcludedFiles(store.options);
   const temp = `${path}.${randomBytes(6).toString('hex')}${TEMP_SUFFIX}`;
   const header = (records: number): string =>
     `${JSON.stringify({ format: FORMAT_NAME, version: FORMAT_VERSION, records }).padEnd(80)}\n`;
@@ -58,7 +59,7 @@ export async function exportArchive(store: Store, path: string): Promise<number>
       for (const id of ids) {
         const record = store.files.read(id);
         if (!record) continue;
-        await file.writeFile(`${JSON.stringify(gate.onTheWayOut(record))}\n`);
+        await file.writeFile(`${JSON.stringify(excluded.onTheWayOut(record))}\n`);
         count++;
       }
       await file.write(header(count), 0);
@@ -78,7 +79,7 @@ export async function exportArchive(store: Store, path: string): Promise<number>
 /** Adds an export's records, forgotten ones too, and removes nothing. */
 export async function restoreArchive(store: Store, path: string): Promise<Restored> {
   const result: Restored = { restored: 0, unchanged: 0, problems: [] };
-  const gate = new Gate(store.options);
+  const excluded = new ExcludedFiles(store.options);
   const revived: { id: string; anchors: string[] }[] = [];
   let expected: number | undefined;
   let number = 0;
@@ -98,7 +99,11 @@ export async function restoreArchive(store: Store, path: string): Promise<Restor
       continue;
     }
     const { gist, annotation } = parsed.data;
-    const record = { ...gate.pass(parsed.data), gist: redact(gist).text, annotation: redactDeep(annotation) };
+    const record = {
+      ...passGate(parsed.data, excluded),
+      gist: redact(gist).text,
+      annotation: redactDeep(annotation),
+    };
     result[(await store.exclusively(() => restoreRecord(store, record))) ? 'restored' : 'unchanged']++;
     revived.push({ id: record.id, anchors: anchorsOf(record) });
   }

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { redactDeep } from '../../text/redaction';
 import type { Annotation, RecordDraft } from '../types';
-import { Gate } from './gate';
+import { ExcludedFiles } from './excluded-files';
 import { isInExcludedFolder, placeDraft } from './projects';
 import { recordIdOf } from './record';
 import type { Store } from './store';
@@ -9,11 +9,12 @@ import { saveDrafts } from './writer';
 
 export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: string; stored: boolean }> {
   const { project } = store.options;
-  const draft = { ...given, cwd: given.cwd ?? project.root };
-  const placement = given.cwd
-    ? placeDraft(store, draft)
-    : { key: project.key, name: project.name, known: true };
+  const origin = given.filedWith ? store.files.read(given.filedWith) : undefined;
+  const draft = { ...given, cwd: given.cwd ?? origin?.cwd ?? project.root };
+  const own = given.cwd ? placeDraft(store, draft) : { key: project.key, name: project.name, known: true };
+  const placement = origin ? { key: origin.projects[0] ?? '', name: origin.projectName, known: true } : own;
   const id = recordIdOf(draft, placement.key);
+  if (given.filedWith && !origin) return { id, stored: false };
   // Whoever writes a note means it to be kept, even one that was forgotten before.
   if (draft.kind !== 'note' && isInExcludedFolder(store, draft)) return { id, stored: false };
   store.checkVersion();
@@ -21,9 +22,9 @@ export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: 
     await store.tombstones.update(({ ids }) => delete ids[id]);
   if (draft.kind === 'session') await store.catalog.refresh();
   const [outcome] = await saveDrafts(store, [draft], {
-    gate: new Gate(store.options),
+    excluded: new ExcludedFiles(store.options),
     placement,
-    alsoIn: placement.known ? undefined : project.key,
+    alsoIn: origin?.projects ?? (placement.known ? [] : [project.key]),
     keepStored: draft.kind === 'session',
   });
   await store.files.flush();

@@ -61,6 +61,9 @@ export class Store {
   /** For each project's digest, the terms that occur with a term. */
   readonly associations: StateFile<{ projects: Record<string, [string, string[]][]> }>;
 
+  /** For each project's digest, groups of ids of near-duplicates. */
+  readonly duplicates: StateFile<{ projects: Record<string, string[][]> }>;
+
   constructor(readonly options: ArchiveOptions) {
     this.folder = join(options.home, 'archive');
     this.files = new RecordFiles(join(this.folder, 'records'));
@@ -68,6 +71,7 @@ export class Store {
     this.state = this.stateFile('archive.json', () => ({ allProjects: false, consent: {}, worktrees: {} }));
     this.tombstones = this.stateFile('forgotten.json', () => ({ ids: {}, anchors: {} }));
     this.sources = this.stateFile('sources.json', () => ({ read: {} }));
+    this.duplicates = this.stateFile('duplicates.json', () => ({ projects: {} }));
     this.associations = this.stateFile('associations.json', () => ({ projects: {} }));
   }
 

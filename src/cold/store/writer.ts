@@ -3,7 +3,8 @@ import { oneLine } from '../../text/markdown';
 import { extractGist, importanceOf } from '../gist';
 import type { Turn } from '../session';
 import type { RecordDraft } from '../types';
-import type { Gate } from './gate';
+import type { ExcludedFiles } from './excluded-files';
+import { passGate } from './gate';
 import { mergeCopies } from './merge';
 import type { Placement } from './projects';
 import {
@@ -19,10 +20,10 @@ import {
 import type { Store } from './store';
 
 export interface Filing {
-  gate: Gate;
+  excluded: ExcludedFiles;
   placement: Placement;
-  /** The key of one more project in which it is to be found. */
-  alsoIn?: string;
+  /** The keys of other projects in which it is to be found. */
+  alsoIn?: string[];
   /** Whether turns that are stored, but missing from the draft, stay. */
   keepStored: boolean;
 }
@@ -39,7 +40,7 @@ export type Outcome =
 export async function saveDrafts(store: Store, ungated: RecordDraft[], filing: Filing): Promise<Outcome[]> {
   const gated = ungated.map((draft) => ({
     ...identify(draft, filing.placement.key),
-    draft: filing.gate.pass(draft),
+    draft: passGate(draft, filing.excluded),
   }));
   return store.exclusively(async () => {
     const outcomes: Outcome[] = [];
@@ -88,9 +89,8 @@ async function save(store: Store, record: StoredRecord, stored: StoredRecord | u
   return { status: isSame ? 'unchanged' : 'stored', id, projects };
 }
 
-function alsoFiled(record: StoredRecord, project: string | undefined): StoredRecord {
-  if (project === undefined || record.projects.includes(project)) return record;
-  return { ...record, projects: [...record.projects, project] };
+function alsoFiled(record: StoredRecord, projects: string[] = []): StoredRecord {
+  return { ...record, projects: [...new Set([...record.projects, ...projects])] };
 }
 
 /** A fork replays its origin, which must not bring a forgotten prompt, or the replies to it, back. */

@@ -1,0 +1,38 @@
+import { fingerprintMessage, sameFault } from '../../text/fingerprint';
+import { searchTerms } from '../../text/terms';
+import type { Entry } from '../catalog/entry';
+import type { Candidate } from './rank-runs';
+
+/** A fix whose error line holds this share of the query is what the user came for. */
+const TITLE_COVERAGE = 0.6;
+const PRECEDENCE = { sameFault: 3, sameFaultButFlaky: 2, inTitle: 1 };
+
+/**
+ * Gives precedence to the remembered fixes of the error that `text` describes. Any other fix that was mined
+ * from a session is dropped, since that session has the same text.
+ */
+export function withFixesFirst(
+  candidates: Candidate[],
+  sessions: readonly Entry[],
+  text: string,
+): Candidate[] {
+  const fixes = sessions.filter(({ kind }) => kind === 'fix');
+  if (fixes.length === 0) return candidates;
+  const fault = fingerprintMessage(text);
+  const asked = new Set(searchTerms(text));
+  const found = new Map(candidates.map((candidate) => [candidate.session, candidate]));
+  const best = candidates.reduce((most, { score }) => Math.max(most, score), 1);
+  for (const fix of fixes) {
+    const candidate = found.get(fix);
+    const inTitle = candidate ? new Set(searchTerms(fix.title).filter((term) => asked.has(term))).size : 0;
+    if (fix.fault && sameFault(fault, fix.fault.fingerprint)) {
+      const precedence = fix.fault.isFlaky ? PRECEDENCE.sameFaultButFlaky : PRECEDENCE.sameFault;
+      found.set(fix, { session: fix, run: -1, ...candidate, score: best, precedence });
+    } else if (candidate && inTitle >= TITLE_COVERAGE * asked.size) {
+      found.set(fix, { ...candidate, score: best, precedence: PRECEDENCE.inTitle });
+    } else if (fix.derivedFrom?.length) {
+      found.delete(fix);
+    }
+  }
+  return [...found.values()];
+}
