@@ -4,7 +4,7 @@ import type { Corpus, Postings } from './corpus';
 const SATURATION = { run: 1.2, session: 6 };
 const LENGTH_PENALTY = 0.75;
 const TYPICAL_MENTIONS = 4;
-const TOPICALITY_POWER = 0.4;
+const TOPICALITY_POWER = 0.5;
 /** People recall a session in their own words, so one rare word must not outweigh all the rest. */
 const RARITY_POWER = 0.5;
 

@@ -4,7 +4,7 @@ import type { Shard } from '../catalog/shard';
 import type { CatalogView } from '../catalog/view';
 
 /** What the user asked says most about a session, and a diff's lines least. */
-const FIELD_WEIGHTS: Record<Field, number> = { about: 3, asked: 2, answered: 1, ran: 0.7, changed: 0.8 };
+const FIELD_WEIGHTS: Record<Field, number> = { about: 3, asked: 2, answered: 1, ran: 0.7, changed: 0.6 };
 const WEIGHTS = FIELDS.map((field) => FIELD_WEIGHTS[field]);
 
 /** Where a term or phrase occurs: run numbers, each with its weighted count. */

@@ -24,7 +24,7 @@ export interface Ranking {
 /** A run must answer this share of the query, or this many of its words: an unrelated query finds nothing. */
 const LEAST_COVERAGE = 0.36;
 const ENOUGH_WORDS = 4;
-const WHOLE_SESSION_WEIGHT = 0.7;
+const WHOLE_SESSION_WEIGHT = 1;
 const PAIR_WEIGHT = 0.4;
 
 /** Ranks sessions by BM25, both as wholes and by their best run: terms that occur close together mean more. */
