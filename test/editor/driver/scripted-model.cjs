@@ -45,7 +45,6 @@ function registerScriptedModel(context) {
       if (reply.error) throw (vscode.LanguageModelError[reply.code] ?? Error)(reply.error);
       if (reply.hang) {
         await new Promise((resolve) => token.onCancellationRequested(resolve));
-        request.cancelled = true;
       } else if (reply.toolCall) {
         const { name, input = {} } = reply.toolCall;
         progress.report(new vscode.LanguageModelToolCallPart(`call-${model.requests.length}`, name, input));
