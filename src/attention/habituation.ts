@@ -16,6 +16,7 @@ interface SentItem {
   /** Digests of the renderings that the receiver holds. */
   shown: string[];
   updateKey?: string;
+  pinned?: boolean;
   turn: number;
 }
 
@@ -25,6 +26,25 @@ export interface Conversation {
   sent: Record<string, SentItem>;
   /** A digest of the question and the candidates at the last delivery. */
   situation?: string;
+  pushed?: Pushed;
+}
+
+/** What hooks note of a conversation, so as to tell without ranking that there is nothing to send. */
+export interface Pushed {
+  /** When the user last wrote, in ms. */
+  promptedAt?: number;
+  /** When it was started afresh, in ms, if no prompt has come since. */
+  resetAt?: number;
+  /** A digest of the summary that last replaced its history. */
+  summary?: string;
+  /** A digest of each warm item that has had its turn, by id. */
+  warm?: Record<string, string>;
+  /** Standing failures that it has been told of. */
+  failures?: string[];
+  /** A digest of the editor when hot context last went, and what prompts have pointed at in that state. */
+  hot?: { state: string; referents: string[] };
+  /** A redacted prompt that waits for the host's next chance to inject. */
+  waiting?: string;
 }
 
 export function newConversation(): Conversation {
@@ -37,11 +57,16 @@ const MAX_REMEMBERED = 600;
 const MAX_ENDINGS_NAMED = 5;
 const ENDS = new Set<ItemKind>(['failure', 'diagnostic', 'debugger']);
 
+export function isDueForRehearsal(id: string, conversation: Conversation): boolean {
+  const sent = conversation.sent[id];
+  return sent !== undefined && conversation.turn - sent.turn >= REHEARSAL_TURNS;
+}
+
 /** What to send of a choice: all of it, its one-line update, or nothing. */
 export function habituate(choice: Choice, conversation: Conversation): Choice | undefined {
   const { item } = choice.candidate;
   const sent = conversation.sent[item.id];
-  if (!sent || (item.pinned && conversation.turn - sent.turn >= REHEARSAL_TURNS)) return choice;
+  if (!sent || (item.pinned && isDueForRehearsal(item.id, conversation))) return choice;
   if (!sent.shown.includes(renderingKey(item, choice.rung))) return choice;
   if (!item.update || item.update.key === sent.updateKey) return undefined;
   return {
@@ -69,6 +94,7 @@ export function remember(choices: Choice[], conversation: Conversation): void {
       subject,
       shown,
       updateKey: item.update?.key,
+      pinned: item.pinned,
       turn: isUpdate ? before.turn : conversation.turn,
     };
   }

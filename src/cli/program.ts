@@ -5,6 +5,7 @@ import { registerAgentCommands } from './agents';
 import { registerArchiveCommands } from './archive';
 import { registerAssembleCommands } from './assemble';
 import { registerCompareCommand } from './compare';
+import { registerConnectCommands } from './connect';
 import { registerDistillCommand } from './distill';
 
 const program = new Command('triad')
@@ -25,6 +26,7 @@ registerAssembleCommands(program);
 registerDistillCommand(program);
 registerArchiveCommands(program);
 registerAgentCommands(program);
+registerConnectCommands(program);
 registerCompareCommand(program);
 
 // `triad list | head` closes the pipe early, which is no fault.

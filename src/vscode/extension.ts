@@ -8,6 +8,7 @@ import { registerArchive } from './archive';
 import { registerChat } from './chat';
 import { registerCommands } from './commands';
 import { contextCopier } from './commands/copy';
+import { registerConnect } from './connect';
 import { showError } from './errors';
 import { registerMemory } from './memory';
 import { registerPanel } from './panel';
@@ -61,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): ExtensionApi {
     archive: registerArchive,
     chat: registerChat,
     agents: registerAgents,
+    connect: registerConnect,
     memory: registerMemory,
   };
   for (const [name, register] of Object.entries(features)) void start(name, register, services);

@@ -1,0 +1,134 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { JSONPath } from 'jsonc-parser';
+import type { Hollows } from './config-file';
+import { objectOf } from '../hooks/payload';
+import { JsonText } from './json-text';
+
+/** What Connect owns in one JSON file. */
+export interface JsonEntries {
+  /** For each event, its entry in the list `hooks.EVENT`. */
+  hooks?: Record<string, object>;
+  /** Tells our handlers by their commands. */
+  isOurs: (command: string) => boolean;
+  /** The file's format needs `"version": 1`. */
+  versioned?: boolean;
+  server?: { path: string[]; entry: object };
+}
+
+/** Among the hollows, it says that the file had no version, and how many hooks it had. */
+const ADDED_VERSION = 'version';
+
+export function addJsonEntries(text: string, entries: JsonEntries, hollows: Hollows): string {
+  const { hooks = {}, versioned, server } = entries;
+  const json = new JsonText(text.trim() ? text : '{}\n');
+  const noteHollows = (path: string[]): void => {
+    for (const each of [[], ...ancestry(path)]) {
+      const space = json.hollow(each);
+      if (space !== undefined && text.trim()) hollows[JSON.stringify(each)] = space;
+    }
+  };
+
+  if (versioned && json.get(['version']) === undefined) {
+    noteHollows([]);
+    json.set(['version'], 1);
+    hollows[ADDED_VERSION] = String(hookCommands(text).length);
+  }
+  for (const [event, entry] of Object.entries(hooks)) {
+    const path = ['hooks', event];
+    const wanted = commandOf(handlersOf(entry)[0]);
+    const found = ourHandlers(json, event, entries);
+    // A handler that is right but for the user's own changes, such as a longer time-out, stays.
+    if (found.length === 1 && commandOf(json.get(found[0] ?? [])) === wanted) continue;
+    noteHollows(path);
+    removeHandlers(json, event, entries);
+    json.append(path, entry);
+  }
+  if (server) {
+    noteHollows(server.path.slice(0, -1));
+    const current = json.get(server.path);
+    if (current === undefined) json.set(server.path, server.entry);
+    for (const key of current === undefined ? [] : ['command', 'args']) {
+      const value = objectOf(server.entry)[key];
+      if (!isDeepStrictEqual(objectOf(current)[key], value)) json.set([...server.path, key], value);
+    }
+  }
+  return json.text;
+}
+
+/** Empty when nothing is left but what Connect had made. */
+export function removeJsonEntries(text: string, entries: JsonEntries, hollows: Hollows): string {
+  if (!text.trim()) return text;
+  const json = new JsonText(text);
+  const prune = (path: string[]): void => {
+    for (const each of ancestry(path).reverse()) {
+      if (json.hollow(each) === undefined) return;
+      const space = take(hollows, JSON.stringify(each));
+      if (space !== undefined) return json.setHollow(each, space);
+      json.remove(each);
+    }
+  };
+
+  for (const event of entries.hooks ? Object.keys(objectOf(json.get(['hooks']))) : [])
+    if (removeHandlers(json, event, entries)) prune(['hooks', event]);
+  if (entries.server && json.get(entries.server.path) !== undefined) {
+    json.remove(entries.server.path);
+    prune(entries.server.path.slice(0, -1));
+  }
+  if (json.text === text) return text;
+  // Hooks that were added since need the version.
+  if (hookCommands(json.text).length <= Number(hollows[ADDED_VERSION])) {
+    delete hollows[ADDED_VERSION];
+    json.remove(['version']);
+  }
+  if (json.hollow([]) === undefined) return json.text;
+  const space = take(hollows, '[]');
+  json.setHollow([], space ?? '');
+  return space === undefined && json.text.trim() === '{}' ? '' : json.text;
+}
+
+/** The commands of every hook in a file. */
+export function hookCommands(text: string): string[] {
+  const events = Object.values(objectOf(text.trim() ? new JsonText(text).get(['hooks']) : {}));
+  return events.flat().flatMap(handlersOf).map(commandOf);
+}
+
+function removeHandlers(json: JsonText, event: string, entries: JsonEntries): boolean {
+  const found = ourHandlers(json, event, entries);
+  for (const path of found.toReversed()) {
+    const group = path.slice(0, 3);
+    json.remove(handlersOf(json.get(group)).length === 1 ? group : path);
+  }
+  return found.length > 0;
+}
+
+function ourHandlers(json: JsonText, event: string, { isOurs }: JsonEntries): JSONPath[] {
+  const list = json.get(['hooks', event]);
+  return (Array.isArray(list) ? list : []).flatMap((entry, i) =>
+    handlersOf(entry).flatMap((handler, j) => {
+      const path = handler === entry ? ['hooks', event, i] : ['hooks', event, i, 'hooks', j];
+      return isOurs(commandOf(handler)) ? [path] : [];
+    }),
+  );
+}
+
+/** Some agents list handlers directly, and others in groups under a matcher. */
+function handlersOf(entry: unknown): unknown[] {
+  const { hooks } = objectOf(entry);
+  return Array.isArray(hooks) ? hooks : [entry];
+}
+
+function commandOf(handler: unknown): string {
+  const { command, bash, powershell } = objectOf(handler);
+  return [command, bash, powershell].find((each) => typeof each === 'string') ?? '';
+}
+
+function take(hollows: Hollows, key: string): string | undefined {
+  const space = hollows[key];
+  delete hollows[key];
+  return space;
+}
+
+/** Outermost first, without the root. */
+function ancestry(path: string[]): string[][] {
+  return path.map((_, i) => path.slice(0, i + 1));
+}
