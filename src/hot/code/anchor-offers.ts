@@ -1,6 +1,6 @@
 import type { Anchor, Role } from './anchors';
 import type { Offer } from './offers';
-import type { Activation } from './ranking/activation';
+import { activate } from './ranking/activation';
 import type { CallGraph } from './ranking/call-graph';
 import type { Clues } from './ranking/clues';
 import type { LineWorth } from './rungs';
@@ -17,20 +17,18 @@ const RELEVANCE: Record<Role, number> = {
   change: 0.05,
   definition: 0.1,
 };
-/** Beside a failure, the place where the user happens to be counts for less. */
+/** Beside a failure or a question about other code, the place where the user happens to be counts for less. */
 const BYSTANDER = 0.4;
 /** The share of an anchor's worth that lies in the very statement it points at. */
 const KEPT_VALUE = 0.5;
 const BYSTANDER_KEPT_VALUE = 0.85;
+/** Of code that is only used, the signature says most of what matters. */
+const SIGNATURE_VALUE = 0.7;
 const MAX_USES = 8;
 
-export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
-  const faultStrength = Math.max(
-    0,
-    ...anchors.map(({ role, strength }) => (role === 'test' || role === 'frame' ? strength : 0)),
-  );
+export function anchorOffers(anchors: Anchor[], clues: Clues | undefined, isCursorAside: boolean): Offer[] {
   return anchors.map(({ file, region, lines, role, strength, reason, time }) => {
-    const isBystander = faultStrength >= 0.5 && (role === 'cursor' || role === 'definition');
+    const isBystander = isCursorAside && (role === 'cursor' || role === 'definition');
     const falloff = role === 'test' ? strength ** 3 : role === 'frame' ? strength ** 2 : strength;
     const pointed = clues?.probes.find((probe) => probe.region === region)?.lineWeights;
     const reach = role === 'cursor' && !isBystander ? 12 : 2;
@@ -42,27 +40,30 @@ export function anchorOffers(anchors: Anchor[], [clues]: Clues[]): Offer[] {
     const relevance = RELEVANCE[role] * falloff * (isBystander ? BYSTANDER : 1);
     const kept = file.codeLinesOf(region).find((line) => line >= lines[0]) ?? lines[0];
     const keptValue = isBystander ? BYSTANDER_KEPT_VALUE : role === 'cursor' ? KEPT_VALUE / 2 : KEPT_VALUE;
-    return { file, region, relevance, reason, time, worthOf, kept: [kept], keptValue };
+    const outlineValue = role === 'definition' ? SIGNATURE_VALUE : undefined;
+    return { file, region, relevance, reason, time, worthOf, kept: [kept], keptValue, outlineValue };
   });
 }
 
 /** What the code at the cursor, or at an error, directly uses. */
-export function useOffers(graph: CallGraph, clues: Clues, { direct }: Activation): Offer[] {
+export async function useOffers(graph: CallGraph, clues: Clues): Promise<Offer[]> {
+  const { direct } = await activate(graph, clues.probes, false);
   const used = new Map(
     clues.probes.flatMap((probe) => graph.edgesFrom(probe)).map((edge) => [edge.region, edge]),
   );
   return [...used.values()]
     .filter(({ reference, certainty }) => reference && certainty >= 0.5)
     .map(({ file, region }): Offer => {
-      const worthOf: LineWorth = (line) => 1 / (5 + Math.abs(line - region.signature[0]));
-      const relevance = 0.15 * Math.sqrt(direct.get(region) ?? 0);
+      const relevance = 0.12 * Math.sqrt(direct.get(region) ?? 0);
       return {
         file,
         region,
         relevance,
-        reason: clues.goal === 'fault' ? 'used by the failing code' : 'used by the code at the cursor',
-        worthOf,
-        outlineValue: 0.5,
+        reason:
+          clues.goal === 'fault'
+            ? 'used by the code at the error or the cursor'
+            : 'used by the code at the cursor',
+        outlineValue: region.kind === 'class' ? 0.95 : region.kind === 'function' ? SIGNATURE_VALUE : 0.1,
       };
     })
     .sort((a, b) => b.relevance - a.relevance)

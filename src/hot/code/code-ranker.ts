@@ -2,17 +2,21 @@ import type { Item } from '../../base/item';
 import { anchorOffers, useOffers } from './anchor-offers';
 import { findAnchors, type Anchor } from './anchors';
 import type { CodeContext } from './context';
-import { fileItems } from './file-items';
-import { itemsOf, type Offer } from './offers';
+import { chosenItems, coChangeItems, focusItems, tabItems } from './file-items';
+import { itemsOf } from './offers';
 import { FileChooser } from './priming/choose-files';
 import { isProductPath } from './priming/path-names';
 import { activate } from './ranking/activation';
 import { CallGraph } from './ranking/call-graph';
-import { gatherClues, type Clues } from './ranking/clues';
+import { faultClues, questionClues, type Clues } from './ranking/clues';
+import { isAboutTheCursor } from './ranking/confidence';
 import { rankSuspects, type Findings } from './ranking/suspects';
 import { WordMatcher } from './ranking/word-match';
-import { suspectOffers } from './suspect-offers';
+import { resultOf, type SearchResult } from './suspect-offers';
 import { Caches, Workspace } from './workspace';
+
+/** At this confidence in a failure's or a question's own code, the cursor is beside the point. */
+const DIVERTING = 0.5;
 
 /** Decides which lines of code are offered to the agent, and how much each is worth. */
 export class CodeRanker {
@@ -21,20 +25,47 @@ export class CodeRanker {
   async items(context: CodeContext): Promise<Item[]> {
     const workspace = new Workspace(context, this.caches);
     const anchors = await findAnchors(workspace);
-    const searches = gatherClues(context, anchors);
-    const wholeFiles = await fileItems(workspace, anchors, searches);
-    const offers = anchorOffers(anchors, searches);
-    for (const clues of searches) offers.push(...(await search(workspace, anchors, clues)));
+    const items = [...(await chosenItems(workspace, anchors)), ...focusItems(workspace, anchors)];
+    // A failure and a question are followed apart, since the question may be about something else.
+    const fault = faultClues(context, anchors);
+    const question = questionClues(context, anchors);
+    const results: SearchResult[] = [];
+    for (const clues of context.mode === 'conversational' ? [] : [fault, question]) {
+      if (clues && (clues === fault || clues.all.size + clues.names.size > 0)) {
+        results.push(await search(workspace, anchors, clues));
+      }
+    }
+
+    const isDiverted =
+      results.some(({ confidence }) => confidence >= DIVERTING) ||
+      anchors.some(({ role, strength }) => role === 'frame' && strength >= DIVERTING);
+    const isCursorAside = isDiverted && !(isAboutTheCursor(context.query) && !fault);
+    const offers = [
+      ...anchorOffers(anchors, fault, isCursorAside),
+      ...results.flatMap((result) => result.offers),
+    ];
+    const uses = fault?.probes.length && !fault.ranTests ? fault : isCursorAside ? undefined : question;
+    if (uses) offers.push(...(await useOffers(new CallGraph(workspace), uses)));
+
+    items.push(
+      ...itemsOf(offers),
+      ...results.flatMap(({ outlines }) => outlines),
+      ...(isDiverted ? [] : await coChangeItems(workspace)),
+      ...(await tabItems(workspace, isDiverted)),
+    );
     const byId = new Map<string, Item>();
-    for (const item of [...wholeFiles, ...itemsOf(offers)]) if (!byId.has(item.id)) byId.set(item.id, item);
+    for (const item of items) if (!byId.has(item.id)) byId.set(item.id, item);
     return [...byId.values()];
   }
 
   /** Does ahead of time what the next failure would need: the grammars, the open files and their neighbours. */
   async warm(context: CodeContext): Promise<void> {
     const workspace = new Workspace(context, this.caches);
-    const [clues] = gatherClues(context, await findAnchors(workspace));
-    if (clues) await new FileChooser(workspace, clues).parseBest();
+    const anchors = await findAnchors(workspace);
+    await new FileChooser(
+      workspace,
+      faultClues(context, anchors) ?? questionClues(context, anchors),
+    ).parseBest();
     for (const path of new Set([...workspace.parsed.keys(), ...workspace.tabs.keys()])) {
       void (await workspace.parse(path))?.index;
       // A request that arrives meanwhile should not wait for all of this.
@@ -43,27 +74,15 @@ export class CodeRanker {
   }
 }
 
-async function search(workspace: Workspace, anchors: Anchor[], clues: Clues): Promise<Offer[]> {
-  const graph = new CallGraph(workspace);
-  if (clues.goal === 'surroundings') return useOffers(graph, clues, await activate(graph, clues));
+async function search(workspace: Workspace, anchors: Anchor[], clues: Clues): Promise<SearchResult> {
   const chooser = new FileChooser(workspace, clues);
   await chooser.parseBest();
-  const activation = await activate(graph, clues);
+  const graph = new CallGraph(workspace);
+  const activation = await activate(graph, clues.probes, clues.goal === 'fault');
   const files = [...workspace.parsed.values()];
   const corpus = files.filter(({ path }) => isProductPath(path));
-  const findings: Findings = {
-    files,
-    corpus,
-    anchors,
-    clues,
-    chooser,
-    graph,
-    activation,
-    matcher: new WordMatcher(files, corpus),
-  };
+  const matcher = new WordMatcher(files, corpus);
+  const findings: Findings = { files, corpus, anchors, clues, chooser, graph, activation, matcher };
   const suspects = rankSuspects(findings);
-  const offers = suspectOffers(suspects, findings, workspace.context);
-  return clues.goal === 'fault' && !clues.ranTests
-    ? [...offers, ...useOffers(graph, clues, activation)]
-    : offers;
+  return resultOf(suspects, findings, workspace.context);
 }

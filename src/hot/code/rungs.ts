@@ -8,7 +8,8 @@ import type { Statement } from './structure/statements';
 export type LineWorth = (line: number) => number;
 
 export interface Emphasis {
-  worthOf: LineWorth;
+  /** Without it, no part of the region matters more than another, and none is offered alone. */
+  worthOf?: LineWorth;
   /** Lines that every excerpt has, and the share of the region's worth that lies in them alone. */
   kept?: number[];
   keptValue?: number;
@@ -22,6 +23,7 @@ const REFERENCE_VALUE = 0.01;
 const CODE_VALUE = 0.96;
 /** The lengths, in lines, at which a region is offered in part. */
 const EXCERPT_LENGTHS = [4, 9, 16, 28, 48, 80, 140];
+const MAX_UNDIVIDED_LINES = 6;
 const MAX_FULL_LINES = 400;
 const MAX_SIGNATURE_LINES = 5;
 const SHORT_COMMENT = 70;
@@ -94,7 +96,7 @@ function excerptsOf(
   frame: number[],
 ): { lines: number[]; share: number }[] {
   const code = file.codeLinesOf(region);
-  if (code.length <= 6) return [];
+  if (!worthOf || code.length <= MAX_UNDIVIDED_LINES) return [];
   const worth = new Map(code.map((line) => [line, worthOf(line)]));
   const total = code.reduce((sum, line) => sum + (worth.get(line) ?? 0), 0) || 1;
   const worthOfAll = (lines: number[]): number =>

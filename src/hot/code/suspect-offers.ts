@@ -1,5 +1,7 @@
-import { PRIORITY } from '../../base/item';
+import { groupBy } from '../../base/group-by';
+import { PRIORITY, type Item } from '../../base/item';
 import type { CodeContext } from './context';
+import { outlineItem } from './item-shapes';
 import type { Offer } from './offers';
 import { confidenceIn } from './ranking/confidence';
 import { lineWorthOf } from './ranking/line-worth';
@@ -7,26 +9,30 @@ import { REASONS, weightOf, type Signal } from './ranking/signals';
 import type { Findings, Suspect } from './ranking/suspects';
 
 /** Missing the cause costs the agent far more than reading a few lines in vain, so long odds still count. */
-const STAKES = 10;
-const ANSWER_STAKES = 4;
+const STAKES = { fault: 10, answer: 3, creative: 1 };
+const MAX_OUTLINES = 8;
 const MAX_SUSPECTS = 80;
 const MIN_RELEVANCE = 0.012;
 
-export function suspectOffers(
+export interface SearchResult {
+  /** From 0 to 1: how likely it is that any of this is wanted. */
+  confidence: number;
+  offers: Offer[];
+  outlines: Item[];
+}
+
+/** Analytical work gets the likeliest regions in depth. Creative work gets few of those, and their files in outline. */
+export function resultOf(
   suspects: Suspect[],
   findings: Findings,
   { budget, query, mode }: CodeContext,
-): Offer[] {
+): SearchResult {
   const confidence = confidenceIn(suspects, findings, query);
   const isBroad = mode === 'creative';
-  const stakes = findings.clues.goal === 'fault' || isBroad ? STAKES : ANSWER_STAKES;
-  return suspects
-    .slice(0, Math.min(MAX_SUSPECTS, 10 + budget / 130) * (isBroad ? 2 : 1))
-    .map((suspect) => {
-      // Breadth evens out the odds, so that many outlines beat a few bodies.
-      const probability = isBroad ? Math.sqrt(suspect.probability) / 4 : suspect.probability;
-      return { suspect, relevance: confidence * relevanceOf(probability, stakes) };
-    })
+  const stakes = STAKES[isBroad ? 'creative' : findings.clues.goal];
+  const offers = suspects
+    .slice(0, Math.min(MAX_SUSPECTS, 10 + budget / 130))
+    .map((suspect) => ({ suspect, relevance: confidence * relevanceOf(suspect.probability, stakes) }))
     .filter(({ relevance }) => relevance >= MIN_RELEVANCE)
     .map(({ suspect, relevance }) => ({
       file: suspect.file,
@@ -35,6 +41,20 @@ export function suspectOffers(
       reason: reasonFor(suspect, findings),
       worthOf: lineWorthOf(suspect, findings),
     }));
+  const leads = isBroad
+    ? [...groupBy(suspects, ({ file }) => file.path).values()].flatMap(([lead]) => lead ?? [])
+    : [];
+  const outlines = leads
+    .slice(0, MAX_OUTLINES)
+    .map((lead, rank) =>
+      outlineItem(
+        lead.file,
+        reasonFor(lead, findings),
+        (0.6 * confidence) / Math.sqrt(1 + rank),
+        lead.region.lines[0],
+      ),
+    );
+  return { confidence, offers, outlines };
 }
 
 function relevanceOf(probability: number, stakes: number): number {

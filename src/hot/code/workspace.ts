@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Exclusions } from '../../text/exclusions';
 import { timeOf } from '../time';
 import type { CodeContext } from './context';
-import { CoChange } from './priming/co-change';
+import { CoChange, type Companion } from './priming/co-change';
 import { resolveImport } from './priming/imports';
 import { Listing, listPaths } from './priming/listing';
 import { folderOf, isFolderEntry, isFolderScoped, isTestPath, familyOf } from './priming/path-names';
@@ -127,9 +127,16 @@ export class Workspace {
     return distances;
   }
 
-  async changedWith(paths: string[]): Promise<Map<string, number>> {
+  /** The files edited lately, newest first, then those in the uncommitted diff. */
+  get changedPaths(): string[] {
+    const { files, snapshot, changes } = this.context;
+    const paths = [...(snapshot.edits ?? []).slice(-MAX_TABS).reverse(), ...changes].map(({ path }) => path);
+    return [...new Set(paths)].map((path) => files.display(path));
+  }
+
+  async changedWith(paths: string[]): Promise<Map<string, Companion>> {
     const { files, snapshot, signals, useGit } = this.context;
-    if (!useGit || !signals.coChange || files.roots.length === 0) return new Map();
+    if (!useGit || !signals.coChange || files.roots.length === 0 || paths.length === 0) return new Map();
     return this.caches.coChange.partnersOf(files.root, paths, snapshot.git?.head ?? snapshot.diskRevision);
   }
 

@@ -168,6 +168,11 @@ describe('priming', () => {
     };
     expect(await lead(true, true)).toBeGreaterThan(0.01);
     expect([await lead(false, true), await lead(true, false)]).toEqual([0, 0]);
+
+    const afterEdit = await rank({ useGit: true, edits: [{ path: 'lib/b.ts', lines: [2, 2] }] });
+    expect(
+      afterEdit.filter(({ reason }) => reason === 'usually changes with lib/b.ts').map(({ label }) => label),
+    ).toEqual(['test/cart.test.ts']);
   });
 });
 
@@ -180,16 +185,17 @@ describe('with no failure', () => {
         .map(({ id }) => id)
         .slice(1)
         .sort(),
-    ).toEqual(['file:src/cart.ts', 'file:src/mail.ts', CAUSE]);
+    ).toEqual(['file:src/cart.ts', 'file:src/cart.ts#the cursor', 'file:src/mail.ts', CAUSE]);
     expect(textOf(items.find(({ id }) => id === 'file:src/mail.ts')!)).toBe(
       'export function sendNewsletter(readers) {',
     );
   });
 
   it('gives the selection under its signatures', async () => {
-    const [first] = await project(SHOP).rank({
+    const [first, second] = await project(SHOP).rank({
       tabs: [{ path: 'src/cart.ts', active: true, selection: [12, 12] }],
     });
+    expect(second?.rungs[0]?.markdown).toBe('- The user selected line 12');
     expect(textOf(first!)).toBe(
       'export class Cart {\n  total(coupon) {\n    return applyCoupon(sum, coupon);',
     );

@@ -1,5 +1,6 @@
 import type { Clues } from '../ranking/clues';
 import type { Workspace } from '../workspace';
+import type { Companion } from './co-change';
 import { nameTermsOf } from './listing';
 import { findDefiners } from './named-in-question';
 import {
@@ -39,7 +40,7 @@ export class FileChooser {
   private readonly topics: string[];
   private readonly distances: Map<string, number>;
   private readonly wordScores = new Map<string, number>();
-  private partners = new Map<string, number>();
+  private partners = new Map<string, Companion>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -53,7 +54,10 @@ export class FileChooser {
   /** Skims the likeliest files, and parses the best of those. */
   async parseBest(): Promise<void> {
     const { workspace } = this;
-    this.partners = await workspace.changedWith(this.seeds.slice(0, 3));
+    this.partners = await workspace.changedWith([
+      ...this.seeds.slice(0, 3),
+      ...workspace.changedPaths.slice(0, 2),
+    ]);
     const profiles = this.skim();
     if (this.clues.goal === 'answer') await this.parseDefiners(profiles);
     this.scoreWords(profiles);
@@ -87,7 +91,7 @@ export class FileChooser {
     return {
       namesake: this.likeness(path),
       imported: this.seeds.includes(path) ? 1 : distance ? 0.5 + 0.5 / distance : 0,
-      coChange: this.partners.get(path) ?? 0,
+      coChange: this.partners.get(path)?.share ?? 0,
       pathWords: this.pathWords(path),
       fileWords: this.wordScores.get(path) ?? 0,
       open: Number(this.workspace.tabs.has(path)),
@@ -140,7 +144,7 @@ export class FileChooser {
           2 * this.likeness(path) +
           1 / (this.distances.get(path) ?? Infinity) +
           this.pathWords(path) +
-          (this.partners.get(path) ?? 0);
+          (this.partners.get(path)?.share ?? 0);
         return { path, prior: 4 * ties - distanceBetween(near, path) - (isProductPath(path) ? 0 : 8) };
       })
       .sort((a, b) => b.prior - a.prior)

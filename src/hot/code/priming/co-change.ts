@@ -4,17 +4,28 @@ const COMMITS = 400;
 /** A larger commit is a rename or a reformatting, and says nothing about what belongs together. */
 const MAX_FILES_PER_COMMIT = 20;
 
+export interface Companion {
+  /** The file that it changes with. */
+  partner: string;
+  /** The share of that file's commits which it took part in. */
+  share: number;
+}
+
 /** Which files changed together in recent commits. */
 export class CoChange {
   private history?: { key: string; commitsOf: Promise<Map<string, string[][]>> };
 
-  /** From 0 to 1 for each other file. History is read again only when `revision` changes, or is unknown. */
-  async partnersOf(root: string, paths: string[], revision?: string | number): Promise<Map<string, number>> {
+  /** History is read again only when `revision` changes, or is unknown. */
+  async partnersOf(
+    root: string,
+    paths: string[],
+    revision?: string | number,
+  ): Promise<Map<string, Companion>> {
     const key = `${root}\0${revision}`;
     if (revision === undefined || this.history?.key !== key)
       this.history = { key, commitsOf: readHistory(root) };
     const commitsOf = await this.history.commitsOf;
-    const partners = new Map<string, number>();
+    const partners = new Map<string, Companion>();
     for (const path of paths) {
       const commits = commitsOf.get(path) ?? [];
       const counts = new Map<string, number>();
@@ -22,7 +33,8 @@ export class CoChange {
       counts.delete(path);
       for (const [other, count] of counts) {
         // The extra commit keeps one coincidence from looking certain.
-        partners.set(other, Math.max(partners.get(other) ?? 0, count / (commits.length + 1)));
+        const share = count / (commits.length + 1);
+        if (share > (partners.get(other)?.share ?? 0)) partners.set(other, { partner: path, share });
       }
     }
     return partners;

@@ -2,7 +2,6 @@ import { searchTerms } from '../../../text/terms';
 import { isTestPath } from '../priming/path-names';
 import { ancestorsOf, type Region } from '../structure/region';
 import type { CallGraph, Edge, Place } from './call-graph';
-import type { Clues } from './clues';
 import { peculiarity, type Probe } from './probes';
 
 export interface Activation {
@@ -24,7 +23,7 @@ const FLOW_STEPS = 4;
 const FLOW_KEPT = 0.7;
 
 /** Spreads from the probes along the call graph, the likeliest path first. */
-export async function activate(graph: CallGraph, clues: Clues): Promise<Activation> {
+export async function activate(graph: CallGraph, probes: Probe[], goesDeep: boolean): Promise<Activation> {
   const reach = new Map<Region, number>();
   const frontier = new Map<Region, Place>();
   const expanded = new Map<Region, Edge[]>();
@@ -38,7 +37,7 @@ export async function activate(graph: CallGraph, clues: Clues): Promise<Activati
     }
   };
 
-  for (const probe of clues.probes) {
+  for (const probe of probes) {
     await graph.follow(probe);
     arrive(probe, Math.sqrt(probe.strength));
     // What encloses a test sets it up.
@@ -49,7 +48,7 @@ export async function activate(graph: CallGraph, clues: Clues): Promise<Activati
         graph.classesInPlay.set(name, Math.max(probe.strength, graph.classesInPlay.get(name) ?? 0));
     }
   }
-  const limit = clues.goal === 'fault' ? MAX_EXPANDED : clues.probes.length;
+  const limit = goesDeep ? MAX_EXPANDED : probes.length;
   while (frontier.size > 0 && expanded.size < limit) {
     const [place, level] = likeliest(frontier, reach);
     frontier.delete(place.region);
@@ -62,7 +61,7 @@ export async function activate(graph: CallGraph, clues: Clues): Promise<Activati
 
   const direct = new Map<Region, number>();
   const owners = new Map<string, number>();
-  for (const probe of clues.probes) markDirect(graph, probe, direct, owners);
+  for (const probe of probes) markDirect(graph, probe, direct, owners);
   return { reach, direct, owners, flow: shareOut(direct, expanded) };
 }
 

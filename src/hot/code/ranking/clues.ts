@@ -11,11 +11,13 @@ export type Weights = Map<string, number>;
 
 /** What to look for. */
 export interface Clues {
-  /** The cause of a failure, what a question is about, or only what the code at the cursor uses. */
-  goal: 'fault' | 'answer' | 'surroundings';
+  /** The cause of a failure, or what a question is about. */
+  goal: 'fault' | 'answer';
   probes: Probe[];
   /** The failure is of a test run, whether or not the test was found. */
   ranTests?: boolean;
+  /** Its frames are calls at run time, rather than a compiler's places. */
+  hasStack?: boolean;
   /** Terms of the question and of the failing tests' names. */
   title: Weights;
   /** Terms of the probes. */
@@ -47,25 +49,18 @@ const RUNNER_TERMS = new Set(
 );
 const REQUEST_TERMS = new Set(
   searchTerms(`fix bug wrong broken fail failure problem issue explain show tell help look code function method file
-  make work happen mean need want use used add change write refactor review improve think know going thanks not now`),
+  make work happen mean need want use used add change write refactor review improve think know going thanks not now
+  brainstorm idea restructure redesign approach alternative overview ok yes go ahead continue proceed try`),
 );
 
-/** A failure and a question are followed apart, since the question may be about something else. */
-export function gatherClues(context: CodeContext, anchors: Anchor[]): Clues[] {
-  const query = context.query.slice(0, QUERY_CHARACTERS);
-  const hasFault =
-    context.failures.length > 0 ||
-    anchors.some(({ role, strength }) => role === 'frame' || (role === 'diagnostic' && strength >= 0.5));
-  const question = cluesOfQuestion('answer', query);
-  const hasQuestion = question.title.size > 0 || question.names.size > 0;
+/** Its probes are the cursor and the selection, even with no question. */
+export function questionClues({ query }: CodeContext, anchors: Anchor[]): Clues {
   const focus = anchors.filter(({ role }) => role === 'cursor' || role === 'selection');
-  return [
-    hasFault ? faultClues(context, anchors, query) : finish(cluesOfQuestion('surroundings', ''), focus),
-    ...(hasQuestion ? [finish(question, focus)] : []),
-  ];
+  return finish(cluesOfQuestion('answer', query), focus);
 }
 
-function cluesOfQuestion(goal: Clues['goal'], query: string): Clues {
+function cluesOfQuestion(goal: Clues['goal'], text: string): Clues {
+  const query = text.slice(0, QUERY_CHARACTERS);
   const weights = (keys: string[]): Weights => new Map(keys.map((key) => [key, 1]));
   return {
     goal,
@@ -79,8 +74,15 @@ function cluesOfQuestion(goal: Clues['goal'], query: string): Clues {
   };
 }
 
-function faultClues(context: CodeContext, anchors: Anchor[], query: string): Clues {
-  const clues = cluesOfQuestion('fault', query);
+/** Undefined when nothing has failed, is paused or has an error. */
+export function faultClues(context: CodeContext, anchors: Anchor[]): Clues | undefined {
+  const isTrouble = ({ role, strength }: Anchor): boolean =>
+    role === 'frame' || (role === 'diagnostic' && strength >= 0.5);
+  if (context.failures.length === 0 && !anchors.some(isTrouble)) return undefined;
+  const clues = cluesOfQuestion('fault', context.query);
+  clues.hasStack =
+    context.snapshot.debugger !== undefined ||
+    context.failures.some(({ frames }) => frames.some(({ functionName }) => functionName));
   clues.ranTests = context.failures.some(
     ({ command, analysis }) => analysis.failedTests.length > 0 || /test|spec|jest|mocha/.test(command),
   );

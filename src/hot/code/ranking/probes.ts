@@ -1,5 +1,6 @@
 import type { Anchor } from '../anchors';
 
+import { isTestPath } from '../priming/path-names';
 import { isWithin, type Region } from '../structure/region';
 import type { Field } from '../structure/search-index';
 import type { SourceFile } from '../structure/source-file';
@@ -20,10 +21,11 @@ const MAX_PROBE_LINES = 200;
 export function probesOf(anchors: Anchor[], printed: ReadonlyMap<string, number>): Probe[] {
   const hasFailingTest = anchors.some(({ role }) => role === 'test');
   const hasFault = anchors.some(({ role }) => role === 'frame' || role === 'diagnostic');
-  const strengthOf = ({ role, strength }: Anchor): number => {
+  const strengthOf = ({ role, strength, file }: Anchor): number => {
     if (role === 'test') return Math.sqrt(strength);
     if (role === 'selection') return 1;
-    if (role === 'cursor') return hasFailingTest ? 0.3 : hasFault ? 0.5 : 1;
+    if (role === 'cursor')
+      return !hasFault && !hasFailingTest ? 1 : !isTestPath(file.path) ? 0 : hasFailingTest ? 0.3 : 0.5;
     if (role === 'frame' || role === 'diagnostic') return strength * (hasFailingTest ? 0.4 : 1);
     return 0;
   };

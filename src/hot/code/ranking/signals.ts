@@ -58,7 +58,7 @@ export function scorerLike(sample: Signals, goal: Clues['goal']): (signals: Sign
 /** The signals that can explain a choice. */
 export const REASONS: Partial<Record<Signal, string>> = {
   frame: "on the failure's stack",
-  edited: 'recently changed',
+  edited: 'where the user was working',
   direct: 'used by SOURCE',
   reach: 'reached through calls from SOURCE',
   owner: 'part of a class that SOURCE uses',

@@ -60,6 +60,7 @@ function describeRegions({
   const phrase = matcher.inStrings(clues.phrases, 2);
   const frames = strengthsOf(anchors, ['frame', 'diagnostic']);
   const edits = strengthsOf(anchors, ['edit', 'change']);
+  const cursor = strengthsOf(anchors, ['cursor', 'selection']);
   const definitions = strengthsOf(anchors, ['definition']);
   const ownerWords = new Map<string, number>();
 
@@ -83,7 +84,7 @@ function describeRegions({
         ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
       const signals: Signals = {
         frame: Math.sqrt(frames.get(region) ?? 0),
-        edited: edits.get(region) ?? 0,
+        edited: edits.get(region) ?? (cursor.get(region) ?? 0) / 2,
         direct: Math.max(activation.direct.get(region) ?? 0, 0.7 * (definitions.get(region) ?? 0)),
         reach,
         reached: Math.min(1, 5 * reach),
