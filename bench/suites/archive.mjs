@@ -11,7 +11,7 @@ import { generator } from '../support/transcripts.mjs';
 const SESSIONS = 3000;
 /** Half the length of the public sessions, which are those that led to commits and so longer than most. */
 const SCALE = 0.5;
-const LARGE_SCALE = 0.08;
+const LARGE_SCALE = 0.05;
 const CLI = resolve('dist/cli.js');
 
 const REPORT_USAGE = `process.on('exit', () => require('node:fs').writeFileSync(process.env.USAGE, JSON.stringify(process.resourceUsage())));`;

@@ -5,7 +5,7 @@ const STOP_WORDS = new Set(
   doesn doing don each for from had has have having he her here him his how i if in into is isn it its itself
   just let ll m me my of on onto or our please re s she should so some such t than that the their them then
   there these they this those to too us ve very via was wasn we were what whatever when where whether which
-  while who whom why will with would you your`.split(/\s+/),
+  while who whom why will with would you your aren couldn hasn haven shouldn won wouldn`.split(/\s+/),
 );
 
 /** Runs of letters, digits and underscores. Anything beyond ASCII is sorted out word by word, which is faster. */

@@ -20,6 +20,15 @@ test('recalled text is dated and attributed on every rung', async () => {
   for (const { markdown } of note.rungs) expect(markdown).toMatch(/^### Note \(written by an agent/);
 });
 
+test('a hit on a question brings the reply that closed the exchange', async () => {
+  const { archive } = archiveBox();
+  await archive.put(
+    draft('Timeouts', ['Why does checkout stall?', TIMEOUT, 'Thanks', 'Welcome. '.repeat(200)]),
+  );
+  const [{ rungs }] = await archive.recall({ query: 'checkout stalls', budget: 2000 });
+  expect(rungs.find(({ level }) => level === 'excerpt')?.markdown).toContain(`Assistant: ${TIMEOUT}`);
+});
+
 test('an attached session needs no query, and nothing else comes without one', async () => {
   const { archive } = archiveBox();
   const { id } = await archive.put(draft('Timeouts', ['Why do payments time out?', TIMEOUT.repeat(20)]));

@@ -10,7 +10,7 @@ async function filled() {
       'Login',
       ['The login test is flaky on CI', 'It raced the redirect. I now await waitForSessionCookie.'],
       {
-        files: ['test/auth/login.spec.ts'],
+        files: ['test/web/login.spec.ts'],
       },
     ),
     draft(
@@ -46,7 +46,7 @@ test('forgives a typo and completes the last word', async () => {
   });
   expect(await titles('erdirect')).toEqual(['Login']);
   const typed = 'authentication';
-  for (let length = 5; length <= typed.length; length++)
+  for (let length = 3; length <= typed.length; length++)
     expect(await titles(typed.slice(0, length)), typed.slice(0, length)).toContain('Schema');
 });
 
@@ -84,8 +84,8 @@ test('filters by agent, date, file and kind', async () => {
   expect(await titles('backfill', { until: '2019-02-03' })).toEqual(['Schema']);
   expect(await titles('backfill', { since: '60d' })).toEqual(['Cache']);
   expect(await titles('backfill', { kinds: ['note'] })).toEqual([]);
-  expect(await titles('login', { file: 'auth/login.spec.ts' })).toEqual(['Login']);
-  expect(await titles('login', { file: 'test/auth/' })).toEqual(['Login']);
+  expect(await titles('login', { file: 'web/login.spec.ts' })).toEqual(['Login']);
+  expect(await titles('login', { file: 'test/web/' })).toEqual(['Login']);
   expect(await titles('login', { file: 'gin.spec.ts' })).toEqual([]);
   for (const since of ['soon', '2026-02-30', '2026-13-01'])
     await expect(archive.list({ since })).rejects.toThrow(/Invalid since/);

@@ -8,7 +8,7 @@ import { namesIn } from '../store/record-files';
 import { Shard } from './shard';
 
 /** Raised whenever terms, passages or tables change. Older shards are then rebuilt. */
-const SHARD_VERSION = 2;
+const SHARD_VERSION = 1;
 const SHARD_NAME = /^v(\d+)-\w+\.sqlite$/;
 const ABANDONED_MS = 60_000;
 

@@ -11,7 +11,7 @@ import { topicItem } from './items';
 
 const MAX_HITS = 20;
 /** A hit far weaker than the best would only fill the budget. */
-const LEAST_SHARE_OF_BEST = 0.4;
+const LEAST_SHARE_OF_BEST = 0.2;
 const TOKENS_PER_TOPIC = 250;
 
 /** Candidates for a context: the attached records, then the query's hits by topic. */

@@ -14,7 +14,7 @@ export interface Concept {
 export interface Query {
   concepts: Concept[];
   /** Quoted text, which a hit must hold. */
-  phrases: { text: string; terms: string[] }[];
+  phrases: { terms: string[] }[];
   /** Terms that are neighbours in the query. */
   pairs: [string, string][];
   corrections: SearchResult['corrections'];
@@ -27,6 +27,7 @@ const MAX_GUESSED_WORDS = 3;
 /** A longer query is pasted output, whose quotes and odd words are not the user's. */
 const MAX_TYPED_WORDS = 20;
 const GUESS_CONFIDENCE = 0.6;
+const DOUBTED_CONFIDENCE = 0.3;
 
 /** Words with which people ask about the past. They say nothing about what is sought. */
 const ASKING =
@@ -43,7 +44,7 @@ export function parseQuery(fullText: string, corpus: Corpus): Query {
     ? [...text.matchAll(/(?<=^|\s)["“]([^"“”]+)["”]/g)].map(([, quote = '']) => quote)
     : [];
   const phrases = quotes
-    .map((quote) => ({ text: quote, terms: searchTerms(quote) }))
+    .map((quote) => ({ terms: searchTerms(quote) }))
     .filter(({ terms }) => terms.length > 0);
 
   const concepts = new Map<string, Concept>();
@@ -65,10 +66,14 @@ export function parseQuery(fullText: string, corpus: Corpus): Query {
       if (concept.terms.length > 0 || !isWholeOfParts) concepts.set(term, concept);
     }
   });
+  // Beside a word that is like nothing in the archive, another unknown word is more likely foreign than mistyped.
+  const all = [...concepts.values()];
+  if (all.some(({ terms }) => terms.length === 0))
+    for (const concept of all) if (concept.confidence < 1) concept.confidence = DOUBTED_CONFIDENCE;
   const inOrder = searchTerms(subject).slice(0, MAX_PAIRS + 1);
   const pairs = inOrder
     .slice(1)
     .map((term, i): [string, string] => [inOrder[i] ?? '', term])
     .filter((pair) => pair.every(isKnown));
-  return { concepts: [...concepts.values()], phrases, pairs, corrections };
+  return { concepts: all, phrases, pairs, corrections };
 }

@@ -33,13 +33,15 @@ export function rankSessions(corpus: Corpus, query: Query): Ranking {
   const scores = new Scores(corpus);
   const coverage = new Float64Array(sessionOfRun.length);
   const weights = new Map<string, number>();
+  // The more the archive holds, the surer it is that a word it lacks belongs to another subject.
+  const absentShare = Math.min(1.6, Math.max(1, Math.log10(corpus.termCount) / 3.5));
   let asked = 0;
   for (const concept of query.concepts) {
     const postings = postingsOf(corpus, concept);
     const { runs } = postings;
-    // A word that the archive lacks counts in full, and a word that is everywhere counts half.
+    // A rare word counts in full, and a word that is everywhere counts half.
     const rarity = inverseFrequency(runs.length, runCount) / inverseFrequency(1, runCount + 20);
-    const share = runs.length === 0 ? 1 : 0.5 + 0.5 * rarity;
+    const share = runs.length === 0 ? absentShare : 0.5 + 0.5 * rarity;
     asked += share;
     for (let i = 0; i < runs.length; i++) increase(coverage, runs[i] ?? 0, concept.confidence * share);
     const weight = scores.add(postings, concept.confidence, true);

@@ -68,7 +68,8 @@ export function findMatches(store: Store, view: CatalogView, request: SearchRequ
   const matches = best({ candidates: found, weights }, limit);
   const isThin = matches.length > 0 && found.length < Math.min(FEW, limit) && query.phrases.length === 0;
   const associates = isThin && settings['signals.associations'] ? associatesOf(store, query, matches) : [];
-  if (associates.length === 0) return { matches, corrections: query.corrections, widenedWith: [] };
+  const corrections = matches.length > 0 ? query.corrections : [];
+  if (associates.length === 0) return { matches, corrections, widenedWith: [] };
 
   const concepts = associates.map((term) => ({ terms: [term], confidence: 1 }));
   const wider = rankSessions(corpus, { ...query, concepts, pairs: [] });
@@ -83,7 +84,7 @@ export function findMatches(store: Store, view: CatalogView, request: SearchRequ
     matches: matches.concat(
       more.map((match) => ({ ...match, score: match.score * scale, isAssociated: true })),
     ),
-    corrections: query.corrections,
+    corrections,
     widenedWith: more.length > 0 ? associates : [],
   };
 }

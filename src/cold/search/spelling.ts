@@ -36,7 +36,9 @@ function correct(word: string, corpus: Corpus): Guess | undefined {
   let best: { word: string; terms: string[]; runs: number } | undefined;
   for (const variant of [swapped, ...slips(word)]) {
     const terms = searchTerms(variant);
-    const runs = known.get(terms[0] ?? '') ?? 0;
+    const [term = ''] = terms;
+    // Stemming can cut a variant that is no word down to a short one that is.
+    const runs = term.length > variant.length / 2 ? (known.get(term) ?? 0) : 0;
     if (runs > (best?.runs ?? 0)) best = { word: variant, terms, runs };
   }
   return best;

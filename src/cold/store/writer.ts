@@ -28,6 +28,8 @@ export interface Filing {
   keepStored: boolean;
 }
 
+const LONGEST_GREETING = 5;
+
 export type Outcome =
   | { status: 'forgotten'; id: string }
   /** `id` is that of the record that holds it, which for a second copy is the first. */
@@ -143,7 +145,8 @@ function buildRecord(
   const files = [...new Set([...(kept?.files ?? []), ...draft.files])];
   const [startedAt] = inOrder([draft.startedAt ?? turns[0]?.at, kept?.startedAt]);
   const endedAt = inOrder([startedAt, draft.endedAt, kept?.endedAt, turns.at(-1)?.at]).at(-1);
-  const opening = turns.find((turn) => turn.role === 'user') ?? turns[0];
+  const prompts = turns.filter((turn) => turn.role === 'user');
+  const opening = prompts.find(({ text }) => text.length > LONGEST_GREETING) ?? prompts[0] ?? turns[0];
   const firstPlaced = stored && (!placement.known || stored.projects.includes(placement.key));
   const record = {
     version: FORMAT_VERSION,
