@@ -1,9 +1,11 @@
 // Bundles every entry point into dist/ and copies the WASM and data files that they load lazily.
-// usage: build.mjs [--debug] [ENTRY…]   (naming entries skips the others and the library's types)
+// usage: build.mjs [--debug] [ENTRY…]   (naming entries skips the others and the library's types; SKIP_TYPES=1 skips only those)
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { leanPlugin } from './lean-plugin.mjs';
+import { thirdPartyNotices } from './notices.mjs';
 
 const NODE_ENTRIES = {
   cli: 'src/cli/main.ts',
@@ -35,16 +37,13 @@ const { values, positionals: only } = parseArgs({
   allowPositionals: true,
 });
 const wanted = (entries) =>
-  Object.fromEntries(
-    Object.entries(entries).filter(
-      ([name, path]) => existsSync(path) && (only.length === 0 || only.includes(name)),
-    ),
-  );
+  Object.fromEntries(Object.entries(entries).filter(([name]) => only.length === 0 || only.includes(name)));
 const common = {
   bundle: true,
   outdir: 'dist',
   minify: !values.debug,
   sourcemap: values.debug,
+  metafile: true,
   logLevel: 'warning',
 };
 
@@ -52,22 +51,30 @@ if (only.length === 0) rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/assets', { recursive: true });
 for (const path of ASSETS) copyFileSync(path, `dist/assets/${basename(path)}`);
 
-await build({
+const nodeBuild = await build({
   ...common,
   entryPoints: wanted(NODE_ENTRIES),
   platform: 'node',
   target: 'node20',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  external: ['vscode'],
+  plugins: [leanPlugin],
   // ES modules that look for their own file still find one inside a CommonJS bundle.
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
 });
-await build({ ...common, entryPoints: wanted(BROWSER_ENTRIES), format: 'iife', target: 'es2022' });
+const browserBuild = await build({
+  ...common,
+  entryPoints: wanted(BROWSER_ENTRIES),
+  format: 'iife',
+  target: 'es2022',
+});
 if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
 
-if (only.length === 0 && existsSync('src/index.ts') && !process.env.SKIP_TYPES) {
+const bundled = [nodeBuild, browserBuild].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundled, ...ASSETS]));
+
+if (only.length === 0 && !process.env.SKIP_TYPES) {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const entry = { filePath: 'src/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
   writeFileSync('dist/index.d.ts', generateDtsBundle([entry], { preferredConfigPath: 'tsconfig.json' })[0]);

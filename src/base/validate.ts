@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import english from 'zod/v4/locales/en.js';
 import { InputError } from './errors';
 
@@ -8,7 +9,7 @@ z.config(english());
 export function describeIssue(error: z.core.$ZodError): string {
   const issue = error.issues[0];
   if (!issue) return 'invalid value';
-  const field = z.core.toDotPath(issue.path);
+  const field = toDotPath(issue.path);
   const message = issue.message.replace(/^Invalid input: /, '');
   return field ? `${field}: ${message}` : message;
 }

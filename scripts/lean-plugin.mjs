@@ -1,0 +1,15 @@
+/** Keeps two costs out of start-up that tree shaking cannot see. */
+export const leanPlugin = {
+  name: 'lean',
+  setup(bundler) {
+    // A lazily imported zod brings all of its translations along.
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: 'export {};' }));
+    // Each file that imports an external module makes its own copy of the editor's whole API. They share one.
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'editor-api' ? { path, external: true } : { path, namespace: 'editor-api' },
+    );
+    bundler.onLoad({ filter: /^vscode$/, namespace: 'editor-api' }, () => ({
+      contents: "export * from 'vscode';",
+    }));
+  },
+};
