@@ -113,7 +113,8 @@ describe('Gemini CLI', () => {
       },
       user('3', 'Undone'),
       { $rewindTo: '3' },
-      user('4', 'Removed'),
+      user('4', 'Go on'),
+      user('copy', 'Go on'),
       { $patch: { removeIds: ['4'] } },
       { $set: { summary: 'Tax', messages: [user('5', '<state_snapshot>Ran it</state_snapshot>')] } },
     );
@@ -122,6 +123,7 @@ describe('Gemini CLI', () => {
       'user: Run @a.ts',
       'assistant: Running.',
       'tool: $ node a.ts\nError: no tax',
+      'user: Go on',
       'tool: Summary of the conversation so far:\nRan it',
     ]);
     expect(draft).toMatchObject({ agent: 'gemini', nativeId: 'g1', title: 'Tax', cwd: '/src/shop' });

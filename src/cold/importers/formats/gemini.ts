@@ -128,7 +128,7 @@ class GeminiReader implements RecordReader {
   }
 
   private patch(patch: Json): void {
-    for (const id of list(patch.removeIds)) this.remove(string(id) ?? '');
+    this.dropCopiesOf(new Set(list(patch.removeIds)));
     // Changes to tool results only mask old output to save tokens, so the first version is the better one.
     for (const update of [patch, ...objects(patch.updates)]) {
       const message = this.waiting.get(string(update.id) ?? '');
@@ -137,6 +137,14 @@ class GeminiReader implements RecordReader {
       message.text = messageText(update);
       this.waitingLength += message.text.length;
     }
+  }
+
+  /** A resume or a compaction removes messages from the model's history, after copying those it keeps. The originals still count. */
+  private dropCopiesOf(removed: Set<unknown>): void {
+    const messages = [...this.waiting];
+    const said = new Set(messages.filter(([id]) => removed.has(id)).map(([, { text }]) => text));
+    const later = messages.slice(messages.findLastIndex(([id]) => removed.has(id)) + 1);
+    for (const [id, { text, calls }] of later) if (said.has(text) && calls.length === 0) this.remove(id);
   }
 
   private release(id: string): void {
