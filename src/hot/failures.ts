@@ -18,7 +18,7 @@ export interface Failure extends FailureClue {
 export interface FailureState {
   /** Newest first. */
   failures: Failure[];
-  /** Ids of failures that a later run has replaced. */
+  /** Ids of failures that a passing run has replaced. */
   retired: Set<string>;
 }
 
@@ -39,7 +39,7 @@ export function findFailures(runs: Run[], edits: Edit[], files: WorkspaceFiles, 
     if (standing && successors.every((later) => later.outcome === 'failed')) standing.firstSeen = run.endedAt;
     if (standing) continue;
     if (successors.length > 0) {
-      retired.add(run.faultId);
+      if (successors.some((later) => later.outcome === 'passed')) retired.add(run.faultId);
       continue;
     }
     const frames = framesOf(run, files);

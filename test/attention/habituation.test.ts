@@ -52,6 +52,17 @@ describe('a conversation', () => {
     expect(await turn()).toContain('no longer reported');
   });
 
+  it('is not told of a fix when the test fails in another way', async () => {
+    const { turn, editor } = conversation();
+    await turn();
+    editor.commands.push(
+      failedRun({ endedAt: minutesAgo(0.8), output: FAILURE_OUTPUT.replace('-1800 == 180', 'NaN == 180') }),
+    );
+    const text = await turn();
+    expect(text).toContain('NaN == 180');
+    expect(text).not.toContain('resolved');
+  });
+
   it('has its pins rehearsed every ten turns', async () => {
     const { turn, triad } = conversation();
     await triad.add('hot', { content: 'Never touch the invoices table.', priority: 'pinned' });
