@@ -114,6 +114,21 @@ test('the newer of two equal hits comes first, and a remembered fix before both'
   expect(await titles(error)).toEqual(['Repair', 'New', 'Old']);
 });
 
+test('a long git log does not bury the session that discusses the subject', async () => {
+  const { archive, titles } = archiveBox();
+  const chatter = 'We looked at the logs of several services and compared their settings. '.repeat(30);
+  await archive.put(
+    draft('Talk', [
+      'The walrus cache is stale',
+      `${chatter} The walrus cache needs a key.`,
+      'Fix the walrus cache',
+    ]),
+  );
+  for (let i = 0; i < 30; i++)
+    await archive.put(draft(`c${i}`, [i ? `Bump tool ${i}` : 'Rename cache of walrus'], { kind: 'commit' }));
+  expect(await titles('walrus cache')).toEqual(['Talk', 'c0']);
+});
+
 test('a mined fix is filed with its session, and shows only for its own error', async () => {
   const { archive, open, base, titles } = archiveBox();
   const { id } = await archive.put(draft('Session', ['Walrus overflow in the tusk parser']));

@@ -12,15 +12,18 @@ const RARITY_POWER = 0.5;
 export class Scores {
   readonly ofRuns: Float64Array;
   readonly ofSessions: Float64Array;
+  /** The least relative length that each session is taken to have. Every commit is short, so that earns it nothing. */
+  private readonly shortest: Uint8Array;
 
   constructor(private readonly corpus: Corpus) {
+    this.shortest = Uint8Array.from(corpus.sessions, ({ kind }) => Number(kind === 'commit'));
     this.ofRuns = new Float64Array(corpus.runLengths.length);
     this.ofSessions = new Float64Array(corpus.sessions.length);
   }
 
   /** Returns the weight that the term was given. */
   add({ runs, counts }: Postings, confidence: number, weighsTopicality: boolean): number {
-    const { sessionOfRun, runLengths, sessionLengths, runCount, termCount } = this.corpus;
+    const { sessionOfRun, runLengths, sessionLengths, runCount, typical } = this.corpus;
     const inSessions = new Float64Array(sessionLengths.length);
     let [mentions, sessions] = [2, 1];
     for (let i = 0; i < runs.length; i++) {
@@ -34,11 +37,14 @@ export class Scores {
     const weight = confidence * topicality * inverseFrequency(runs.length, runCount) ** RARITY_POWER;
     for (let i = 0; i < runs.length; i++) {
       const run = runs[i] ?? 0;
-      const length = ((runLengths[run] ?? 0) * runCount) / termCount;
+      const length = Math.max(
+        this.shortest[sessionOfRun[run] ?? 0] ?? 0,
+        (runLengths[run] ?? 0) / typical.run,
+      );
       increase(this.ofRuns, run, weight * saturate(counts[i] ?? 0, length, SATURATION.run));
     }
     for (let session = 0; session < inSessions.length; session++) {
-      const length = ((sessionLengths[session] ?? 0) * inSessions.length) / termCount;
+      const length = Math.max(this.shortest[session] ?? 0, (sessionLengths[session] ?? 0) / typical.session);
       increase(
         this.ofSessions,
         session,

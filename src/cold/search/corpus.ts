@@ -24,6 +24,8 @@ export class Corpus {
   readonly sessionLengths: Float64Array;
   readonly runCount: number = 0;
   readonly termCount: number = 0;
+  /** Lengths in terms. They are those of conversations, which thousands of one-line commits would otherwise dwarf. */
+  readonly typical: { run: number; session: number };
   private readonly parts: { shard: Shard; firstRun: number }[] = [];
   private readonly cache = new Map<string, Postings>();
 
@@ -36,6 +38,7 @@ export class Corpus {
     this.sessionOfRun = new Int32Array(rows).fill(-1);
     this.runLengths = new Int32Array(rows);
     this.sessionLengths = new Float64Array(sessions.length);
+    const talk = { terms: 0, runs: 0, sessions: sessions.filter(({ kind }) => kind === 'session').length };
     let firstRun = 0;
     for (const shard of view.shards) {
       const before = this.runCount;
@@ -49,10 +52,16 @@ export class Corpus {
         this.sessionLengths[session] = (this.sessionLengths[session] ?? 0) + terms;
         this.runCount += entry.runLengths.length;
         this.termCount += terms;
+        if (entry.kind !== 'session') continue;
+        talk.terms += terms;
+        talk.runs += entry.runLengths.length;
       }
       if (this.runCount > before) this.parts.push({ shard, firstRun });
       firstRun += shard.owners.length;
     }
+    const basis =
+      talk.terms > 0 ? talk : { terms: this.termCount, runs: this.runCount, sessions: sessions.length };
+    this.typical = { run: basis.terms / basis.runs, session: basis.terms / basis.sessions };
   }
 
   /** The record that a run is in, and which of that record's runs it is. */

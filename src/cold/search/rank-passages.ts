@@ -15,7 +15,7 @@ const EXCERPT_WORDS = 20;
 const LEADING_WORDS = 4;
 
 /** A title or a list of files is a poor thing to show when somebody said something. */
-const WORTH_SHOWING = { about: 0.6, asked: 1, answered: 1, ran: 0.7, changed: 0.6 };
+const WORTH_SHOWING = { summary: 0.25, about: 0.6, asked: 1, answered: 1, ran: 0.7, changed: 0.6 };
 
 /** Sets each passage's score. With quoted phrases, a passage that holds none of them scores 0. */
 export function scorePassages(
@@ -36,7 +36,8 @@ export function scorePassages(
   });
   for (const { id, score } of results) {
     const passage = passages[id as number];
-    if (passage) passage.score = score * WORTH_SHOWING[passage.field];
+    if (passage)
+      passage.score = score * WORTH_SHOWING[passage.role === 'summary' ? 'summary' : passage.field];
   }
   if (query.phrases.length === 0) return;
   for (const passage of passages)
