@@ -12,8 +12,8 @@ types?|interface|struct|enum|components?|hook|module|regex|query|expression|stat
 tests?|spec|imports?|constructor|logic|helper|script|selector|field|argument|parameter|signature)`;
 const CHECK = '(?:tests?|specs?|suite|build|lint(?:er)?|compiler|type ?check(?:er)?|assertions?|checks?)';
 
-const YES = `y|yes|yeah|yep|yup|sure|agreed?|approved?|correct|exactly|lgtm|sounds (?:good|great|right)|\
-looks (?:good|great|right|fine)|go (?:ahead|on|for it)|do (?:it|that|so)|please do|proceed|s[ií]|oui|ja|sim|да`;
+const YES = `(?:y|correct|exactly|s[ií]|sim)(?! \\w)|yes|yeah|yep|yup|sure|agreed?|approved?|lgtm|sounds (?:good|great|right)|\
+looks (?:good|great|right|fine)|go (?:ahead|on|for it)|do (?:it|that|so)|please do|proceed|oui|ja|да`;
 
 export const OPENS_WITH_ASSENT = new RegExp(
   String.raw`^(?:ok(?:ay)?\W{1,3})?(?:${YES})(?![\p{L}\p{N}])`,
@@ -34,7 +34,7 @@ export const REPLY_WORDS = anyOf(
 
 /** The work of a server: the editor knows nothing of it. */
 export const REMOTE = anyOf([
-  String.raw`ci|ci/cd|prs?|mrs?|(?:pull|merge) requests?|(?:github|gh) (?:actions?|issues?|checks?)|https?://(?!localhost|127\.)\S{1,200}`,
+  String.raw`(?<!npm )ci|prs?|mrs?|(?:pull|merge) requests?|(?:github|gh) (?:actions?|issues?|checks?)|https?://(?!localhost|127\.)\S{1,200}`,
   String.raw`(?:workflow|pipeline|nightly) (?:runs?|jobs?|builds?)|(?:review(?:ers?)?|bot)'?s? (?:comments?|feedback)`,
   String.raw`(?:workflow|pipeline|deploy(?:ment)?)s? (?:is |are |still |keeps |has ){0,2}(?:fail\w{0,4}|red|broken?|green|pass\w{0,3})`,
   String.raw`(?:in|on) (?:the )?(?:pipeline|prod(?:uction)?|staging|github|gitlab|jenkins)|(?:issue|ticket) #?\d{1,7}`,
@@ -50,7 +50,8 @@ export const PASTED_OUTPUT = new RegExp(
     String.raw`^[ \t]{0,20}(?:error|fatal|panic|warning|ERROR|FATAL): \S`,
     String.raw`^[ \t]{0,20}(?:(?:--- )?FAIL(?:ED)?\b|E {3}|npm (?:ERR!|error)|[✖✗×●❯] )`,
     String.raw`\.\w{1,5}(?::\d{1,7}){1,2}: \S|\.\w{1,5}\(\d{1,7},\d{1,5}\): `,
-    String.raw`\bexit(?:ed with)? (?:code|status) \d|: command not found|\[Pasted text`,
+    String.raw`\bexit(?:ed with)? (?:code|status) \d{1,3}\.?$|: command not found|\[Pasted text|\(core dumped\)`,
+    String.raw`\bE[A-Z]{4,12}: |\[(?:ERROR|FATAL)\]|^Caused by: |^[ \t]{0,20}(?:Expected|Received): `,
   ].join('|'),
   'm',
 );
@@ -67,6 +68,9 @@ export const EDITOR = anyOf([
   `${CODE} i'?(?:m| am) (?:in|on|working (?:on|in))|(?:on|in) (?:my|the) (?:screen|editor|ide)|(?:my|in the|see the|at the|check the) terminal`,
   `squigg\\w{1,6}|red (?:underlines?|lines?)|problems (?:panel|tab|view|pane)|breakpoint|debugger|(?:i'?m|it'?s) (?:paused|stopped)`,
 ]);
+
+/** "The cart test" names whatever in play has "cart" in it. */
+export const KIND_OF_THING = /^(?:file|module|class|component|function|tests?|spec)$/;
 
 export const LOCALLY = anyOf(['locally|on my machine']);
 

@@ -19,10 +19,12 @@ export interface EditorView {
   isNearest: boolean;
   /** Files in play. */
   paths: string[];
-  /** Failed commands, the names of failed tests, and error messages. */
+  /** The names of failed tests, and error messages. */
   errors: string[];
-  /** The text of the active file. */
-  code: string;
+  /** What failed, such as `npm test`. */
+  runners: string[];
+  /** The text of the latest tabs. */
+  readCode: () => string;
 }
 
 const MAX_CHARACTERS = 8000;
@@ -46,7 +48,9 @@ export function readIntent(prompt: string): Intent | undefined {
 
   const words = text.split(/\s+/).length;
   const intent: Intent = { text, topics: namesEditor ? ['editor'] : [], hints: [] };
-  if (words > MAX_REPORT_WORDS || cues.BRINGS_SUBJECT.test(text)) return intent;
+  if (words > MAX_REPORT_WORDS) return intent;
+  if (cues.BRINGS_SUBJECT.test(text))
+    return !namesEditor && (cues.TROUBLE.test(text) || cues.REPAIR.test(text)) ? undefined : intent;
 
   // "Yes, fix the error" takes up the agent's offer. "Yes, but it fails" brings news.
   const assents = cues.OPENS_WITH_ASSENT.test(text) && !/\b(?:but|still|though|however|now)\b/i.test(text);
@@ -76,27 +80,37 @@ export function referentsOf({ text, topics, hints }: Intent, view: EditorView): 
   return [...new Set([...present, ...namesInPlay(text, view)])];
 }
 
-function namesInPlay(text: string, { paths, errors, code }: EditorView): string[] {
-  const files = new Set(paths.map((path) => path.slice(path.lastIndexOf('/') + 1).toLowerCase()));
-  const stems = new Set([...files].map((name) => name.split('.')[0]));
-  const errorText = errors.join('\n');
-  const inErrors = new Set(errorText.match(/[\w$]+/g));
-  const inCode = new Set(code.match(/[\w$]+/g));
-
+function namesInPlay(text: string, view: EditorView): string[] {
+  const lower = text.toLowerCase();
+  const errorText = view.errors.join('\n');
+  const files = new Set(view.paths.map((path) => path.slice(path.lastIndexOf('/') + 1).toLowerCase()));
+  const topical = new Set([
+    ...[...files].map((name) => name.split('.')[0]),
+    ...(errorText.toLowerCase().match(/[a-z]{5,}/g) ?? []),
+  ]);
+  const words = (lower.match(/[\p{L}\p{N}_.:-]+/gu) ?? []).map((word) => word.replace(/[.:]$/, ''));
   const named = [
-    ...(text.toLowerCase().match(/[\p{L}\p{N}_.-]+/gu) ?? [])
-      .map((word) => (word.endsWith('.') ? word.slice(0, -1) : word))
-      .filter((word) => word.includes('.') && files.has(word)),
-    ...[...text.toLowerCase().matchAll(/\b(\w{3,40}) (?:file|module|class|component|tests?|spec)\b/g)]
-      .map(([, stem = '']) => stem)
-      .filter((stem) => stems.has(stem)),
-    ...[...text.matchAll(/(`?)([\w$]+)(\(?)/g)].flatMap(([, tick, word = '', call]) => {
-      const isIdentifier = Boolean(tick || call) || /[a-z][A-Z]|[A-Za-z]_[A-Za-z]/.test(word);
-      if (isIdentifier && word.length > 2 && inCode.has(word)) return word;
-      return (isIdentifier || /\d{3}/.test(word)) && inErrors.has(word) ? word : [];
-    }),
+    ...words.map((word) => word.split(':')[0] ?? '').filter((word) => word.includes('.') && files.has(word)),
+    ...words.filter((word, i) => topical.has(word) && cues.KIND_OF_THING.test(words[i + 1] ?? '')),
+    ...view.runners.filter((runner) => runner.length > 4 && ` ${words.join(' ')} `.includes(` ${runner} `)),
+    ...identifiersInPlay(text, errorText, view),
+    ...sharedPhrases(text, errorText),
   ];
-  return [...new Set([...named, ...sharedPhrases(text, errorText)])].slice(0, MAX_NAMES);
+  return named.slice(0, MAX_NAMES);
+}
+
+/** Names that are spelled as code and occur in the code or an error, and an error's longer numbers. */
+function identifiersInPlay(text: string, errorText: string, { readCode }: EditorView): string[] {
+  const tokens = (source: string): Set<string> => new Set(source.match(/[\w$]+/g));
+  const identifiers = [...text.matchAll(/(`?)([\w$]+)(\((?!s\))|)/g)].flatMap(([, tick, word = '', call]) =>
+    word.length > 2 && (tick || call || /[a-z][A-Z]|[A-Za-z]_[A-Za-z]/.test(word)) ? word : [],
+  );
+  const inErrors = tokens(errorText);
+  const inCode = tokens(identifiers.length > 0 ? readCode() : '');
+  return [
+    ...identifiers.filter((name) => inCode.has(name) || inErrors.has(name)),
+    ...[...tokens(text)].filter((word) => /\d{3}/.test(word) && inErrors.has(word)),
+  ];
 }
 
 /** Three words in a row that an error or a failed test's name has too. */

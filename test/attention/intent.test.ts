@@ -7,7 +7,8 @@ const VIEW = {
   isNearest: false,
   paths: ['test/cart.test.js', 'src/cart.js'],
   errors: ['AssertionError [ERR_ASSERTION]: -1800 == 180', 'takes ten percent off'],
-  code: 'assert.equal(applyDiscount(200, 10), 180);',
+  runners: ['npm test'],
+  readCode: () => 'assert.equal(applyDiscount(200, 10), 180);',
 };
 const points = (prompt, view = {}) => {
   const intent = readIntent(prompt);
@@ -34,6 +35,7 @@ it.each([
   'look at https://example.com/runs/1, it failed',
   "fix this: TypeError: Cannot read properties of undefined (reading 'x')",
   'help\nTraceback (most recent call last):\n  File "a.py", line 3, in <module>',
+  'I get this error: cannot find module left-pad',
   'src/cart.js:4:2: undefined name',
   '<task-notification>The build failed</task-notification>',
   'fix it\n<triad-context>\nwhat the user pasted\n</triad-context>',
@@ -53,6 +55,9 @@ it.each([
 
 it.each([
   'yes, but the test still fails',
+  'correct this function',
+  'npm ci fails',
+  'what does exit code 1 mean in my terminal?',
   'CI is green but it fails locally',
   '<ide_opened_file>The user opened a file.</ide_opened_file>\nfix it',
 ])('takes %j for pointing', (prompt) => expect(points(prompt)).toBe(true));

@@ -109,6 +109,15 @@ describe('any other prompt', () => {
     expect(await say(UNRELATED)).toContain('`npm test` failed');
   });
 
+  it('hears that a problem in an open file is gone', async () => {
+    const { say, editor } = connected();
+    editor.commands = [];
+    editor.diagnostics = [{ path: 'test/cart.test.js', line: 6, severity: 'error', message: 'Odd call.' }];
+    expect(await say('fix it')).toContain('Odd call.');
+    editor.diagnostics = [];
+    expect(await say(UNRELATED)).toMatch(/resolved: .*Odd call/);
+  });
+
   it('is not told of a muted failure', async () => {
     const { say, triad } = connected();
     await triad.mute((await triad.assemble()).items.find(({ kind }) => kind === 'failure').id);

@@ -31,17 +31,28 @@ export function ensureLauncher(options: LauncherOptions = {}): string {
   return path;
 }
 
-/** An extension's folder ends in its version. Until a window has run the new one, it is found by the rest. */
-function versionlessFolder(cli: string): string | undefined {
+/**
+ * For an extension, its folder without the version, which finds an update before any window has run it, and the
+ * editor's list of the folders that it has uninstalled but not yet deleted.
+ */
+function extensionPlaces(cli: string): { prefix: string; obsolete: string } | undefined {
   const folder = dirname(dirname(cli));
   const name = /^(.+\..+-)\d+\.\d+\.\d+/.exec(basename(folder))?.[1];
-  return name && join(dirname(folder), name);
+  return name ? { prefix: join(dirname(folder), name), obsolete: join(dirname(folder), '.obsolete') } : undefined;
 }
 
+/** It uses only the shell's built-in commands, since an agent's PATH may hold nothing. */
 function shellScript({ home, runtime, cli }: Required<LauncherOptions>): string {
-  const prefix = versionlessFolder(cli);
-  const findUpdate = prefix
-    ? `[ -f "$cli" ] || for found in ${quoteForShell(prefix)}[0-9]*/dist/cli.js; do cli=$found; done\n`
+  const places = extensionPlaces(cli);
+  const findUpdate = places
+    ? `obsolete=
+read -r obsolete 2>/dev/null <${quoteForShell(places.obsolete)}
+preferred=\${cli%/dist/cli.js} cli=
+for folder in ${quoteForShell(places.prefix)}[0-9]* "$preferred"; do
+  case $obsolete in *\\""\${folder##*/}"\\"*) continue ;; esac
+  [ -f "$folder/dist/cli.js" ] && cli=$folder/dist/cli.js
+done
+`
     : '';
   return `#!/bin/sh
 # ${NOTICE}
@@ -60,7 +71,14 @@ exec "$runtime" "$cli" "$@"
 
 function batchScript({ home, runtime, cli }: Required<LauncherOptions>): string {
   const escape = (path: string): string => path.replaceAll('%', '%%');
-  const prefix = versionlessFolder(cli);
+  const places = extensionPlaces(cli);
+  const findUpdate = places && [
+    `set "obsolete=${escape(places.obsolete)}"`,
+    'set "cli="',
+    `for /d %%d in ("${escape(places.prefix)}*" "${escape(dirname(dirname(cli)))}") do (`,
+    '  findstr /l /c:"%%~nxd" "%obsolete%" >nul 2>nul <nul || if exist "%%~d\\dist\\cli.js" set "cli=%%~d\\dist\\cli.js"',
+    ')',
+  ];
   return [
     '@echo off',
     `rem ${NOTICE}`,
@@ -69,9 +87,7 @@ function batchScript({ home, runtime, cli }: Required<LauncherOptions>): string 
     ...(/[^ -~]/.test(home + runtime + cli) ? ['chcp 65001 >nul <nul'] : []),
     `set "runtime=${escape(runtime)}"`,
     `set "cli=${escape(cli)}"`,
-    ...(prefix
-      ? [`if not exist "%cli%" for /d %%d in ("${escape(prefix)}*") do set "cli=%%~d\\dist\\cli.js"`]
-      : []),
+    ...(findUpdate ?? []),
     'if not exist "%runtime%" for %%n in (node.exe) do set "runtime=%%~$PATH:n"',
     'if not exist "%runtime%" goto gone',
     'if not exist "%cli%" goto gone',

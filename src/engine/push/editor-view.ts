@@ -1,11 +1,13 @@
 import type { EditorView } from '../../attention/intent';
 import { digest } from '../../base/hash';
 import type { Scene } from '../../hot/hot-context';
-import type { Edit } from '../../hot/snapshot';
+import type { Edit, Tab } from '../../hot/snapshot';
+import { timeOf } from '../../hot/time';
 
 const MAX_ERRORS = 20;
 const MAX_EDITS = 100;
-const MAX_CODE_CHARACTERS = 200_000;
+const MAX_TABS = 4;
+const MAX_CODE_CHARACTERS = 100_000;
 
 /** A change on disk is some agent's work, not what the user points at. */
 export function typedEdits({ snapshot }: Scene): Edit[] {
@@ -42,8 +44,18 @@ export function viewOf(scene: Scene, promptedAt: number | undefined): EditorView
       ),
       snapshot.debugger?.exception,
     ].map((text = '') => text.slice(0, 500)),
-    code: (active && files.read(active.path)?.text.slice(0, MAX_CODE_CHARACTERS)) ?? '',
+    runners: failures.map(({ run }) => run.runner),
+    readCode: () =>
+      (snapshot.tabs ?? [])
+        .toSorted((a, b) => lastUse(b) - lastUse(a))
+        .slice(0, MAX_TABS)
+        .map(({ path }) => files.read(path)?.text.slice(0, MAX_CODE_CHARACTERS))
+        .join('\n'),
   };
+}
+
+function lastUse({ active, lastActiveAt }: Tab): number {
+  return active ? Number.MAX_SAFE_INTEGER : timeOf(lastActiveAt, 0);
 }
 
 /** Changes whenever hot context could, but not with the mere passing of time. */

@@ -1,9 +1,9 @@
-import { isDueForRehearsal, type Conversation, type Pushed } from '../../attention/habituation';
+import { findEndings, isDueForRehearsal, type Conversation, type Pushed } from '../../attention/habituation';
 import { referentsOf, type Intent } from '../../attention/intent';
 import { digest } from '../../base/hash';
-import type { Item } from '../../base/item';
+import { fileSubject, type Item } from '../../base/item';
 import type { Failure } from '../../hot/failures';
-import type { Scene } from '../../hot/hot-context';
+import { standingErrors, type Scene } from '../../hot/hot-context';
 import type { Settings } from '../../settings/schema';
 import { editorState, viewOf } from './editor-view';
 
@@ -23,7 +23,7 @@ export interface Plan {
   pointerOnly: boolean;
   /** Failures to point at, newest first. */
   news: Failure[];
-  /** A failure that the conversation knows of has been fixed. */
+  /** An error that the conversation knows of is gone. */
   hasEnding: boolean;
 }
 
@@ -34,7 +34,7 @@ export function planPush(
   { scene, persona, settings }: { scene: Scene; persona: Item[]; settings: Settings },
   conversation: Conversation,
 ): Plan {
-  const { pushed = {}, sent } = conversation;
+  const { pushed = {} } = conversation;
   const mode = settings['hooks.mode'];
   const muted = new Set(scene.snapshot.mutes);
   const referents = [
@@ -44,13 +44,12 @@ export function planPush(
   const hot = referents.length > 0 ? hotNews(scene, referents, conversation) : undefined;
   const isUntold = (failure: Failure): boolean =>
     !muted.has(failure.id) && !pushed.failures?.includes(failureKey(failure));
-  const isFixed = (id: string): boolean => id in sent && !scene.failures.some((failure) => failure.id === id);
   return {
     warm: warmNews(scene, persona, conversation),
     hot,
     pointerOnly: mode === 'pointer',
     news: takesNews ? scene.failures.filter(isUntold) : [],
-    hasEnding: takesNews && [...scene.retired].some(isFixed),
+    hasEnding: takesNews && hasEnding(scene, conversation, intent),
   };
 }
 
@@ -61,6 +60,15 @@ export function isEmpty({ warm, hot, news, hasEnding }: Plan): boolean {
 /** A fault that returns after a fix is news again. */
 export function failureKey({ id, firstSeen }: Failure): string {
   return `${id} ${firstSeen}`;
+}
+
+/** A fix is always worth a line. An error that only went out of sight is so when the prompt is about the editor. */
+function hasEnding(scene: Scene, conversation: Conversation, intent: Intent | undefined): boolean {
+  const { ids } = findEndings(conversation, standingErrors(scene), () => true);
+  const open = new Set(scene.snapshot.tabs?.map(({ path }) => fileSubject(scene.files.display(path))));
+  return ids.some(
+    (id) => intent?.topics.length || scene.retired.has(id) || open.has(conversation.sent[id]?.subject ?? ''),
+  );
 }
 
 function hotNews(scene: Scene, referents: string[], conversation: Conversation): Plan['hot'] {

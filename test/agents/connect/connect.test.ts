@@ -164,7 +164,9 @@ describe('the launcher', () => {
     const launcher = ensureLauncher({ home: box.home, cli });
     renameSync(folder('1.0.0'), folder('1.1.0'));
     expect(shell(`${launcher} 'a b'`).stdout).toBe(`${folder('1.1.0')}/dist/cli.js a b\n`);
-    rmSync(folder('1.1.0'), { recursive: true });
+    box.write('my extensions/.obsolete', '{"maker.triad-1.1.0":true}');
+    expect(shell(`${launcher} hook`)).toEqual(silent);
+    rmSync(join(box.root, 'my extensions'), { recursive: true });
     expect(shell(`${launcher} hook`)).toEqual(silent);
     expect(shell(`${launcher} mcp`)).toMatchObject({
       status: 1,
