@@ -33,5 +33,6 @@ export async function openPanel(browser, { viewport, surface = 'view', onRequest
     });
   });
   await page.goto(ORIGIN);
+  await page.addStyleTag({ url: `${ORIGIN}/test/panel/theme.css` });
   return { page, post };
 }

@@ -17,7 +17,8 @@ interface RowListProps {
 /** Draws a long list in batches, and only those near the view, so that a redraw's cost does not grow with it. */
 export function RowList({ rows, unfolding }: RowListProps): VNode {
   const size = rows.length > MAX_DRAWN_WHOLE ? BATCH_SIZE : MAX_DRAWN_WHOLE;
-  const needed = new Set([focusedRow(), rows[0]?.key, ...unfolding.open]);
+  // The first and last are where Home and End go.
+  const needed = new Set([focusedRow(), rows[0]?.key, rows.at(-1)?.key, ...unfolding.open]);
   return (
     <>
       {Array.from({ length: Math.ceil(rows.length / size) }, (_, i) => {

@@ -33,6 +33,9 @@ describe('the attention panel', () => {
   };
   const showTab = (name) => panel.getByRole('tab', { name }).click();
   const copy = () => editor.copied(() => panel.getByRole('button', { name: 'Copy', exact: true }).click());
+  const inFront = () =>
+    editor.page.locator('iframe.webview.ready:visible').contentFrame().frameLocator('#active-frame');
+  const scrolled = () => panel.getByRole('tabpanel').evaluate((element) => element.scrollTop);
   const userSettings = () => JSON.parse(readFileSync(join(editor.userData, 'User/settings.json'), 'utf8'));
   const setBudget = async (tokens) => {
     await panel.getByLabel('Budget in tokens').fill(String(tokens));
@@ -218,23 +221,34 @@ describe('the attention panel', () => {
     await panel.getByRole('slider').waitFor();
   });
 
-  it('keeps the question while it is hidden', async () => {
+  it('redraws without scrolling or taking the focus', async () => {
+    await panel.getByRole('tabpanel').evaluate((element) => element.scrollTo(0, 120));
+    await editor.page.locator('.editor-instance .view-lines').click();
+    await editor.evaluate(({ triad }) => triad.add('hot', { content: 'A late note.', priority: 'pinned' }));
+    await row('A late note.').waitFor();
+    assert.equal(await scrolled(), 120);
+    assert.equal(await editor.page.locator('.editor-instance .monaco-editor.focused').count(), 1);
+  });
+
+  it('keeps the question and the scroll while it is hidden', async () => {
     await panel.getByLabel('Your question').fill('Is package.json at fault?');
     await row('package.json', 'Spotlight').waitFor();
+    await panel.getByRole('tabpanel').evaluate(async (element) => {
+      element.scrollTo(0, 90);
+      await new Promise((done) => element.addEventListener('scroll', done));
+    });
     await editor.command('workbench.view.explorer');
     await editor.page.locator('iframe.webview.ready').waitFor({ state: 'hidden' });
     await editor.command('triad.showAttention');
     assert.equal(await panel.getByLabel('Your question').inputValue(), 'Is package.json at fault?');
+    assert.equal(await scrolled(), 90);
   });
 
   it('opens in an editor tab, with the text beside the ranking', async () => {
     await editor.command('workbench.action.closeSidebar');
     await editor.palette('Triad: Open Attention in an Editor Tab');
     await editor.command('workbench.action.toggleMaximizeEditorGroup');
-    const tab = editor.page
-      .locator('iframe.webview.ready:visible')
-      .contentFrame()
-      .frameLocator('#active-frame');
+    const tab = inFront();
     await tab.locator('.cell').first().waitFor();
     await tab.getByText('<triad-context>').waitFor();
     await editor.screenshot('panel-tab');
@@ -243,7 +257,8 @@ describe('the attention panel', () => {
   it('opens the walkthrough, and logs no error', async () => {
     await editor.palette('Triad: Get Started');
     await editor.page.getByText('See what is sent, and why').first().click();
-    await editor.page.getByText('The panel shows each item').first().waitFor();
+    const picture = inFront().getByAltText('The attention panel');
+    await waitFor("the step's picture", () => picture.evaluate((image) => image.naturalWidth));
     await editor.screenshot('panel-walkthrough');
     assert.doesNotMatch(editor.log(), /\[error\]/);
   });
