@@ -7,6 +7,7 @@ import { registerAssembleCommands } from './assemble';
 import { registerCompareCommand } from './compare';
 import { registerConnectCommands } from './connect';
 import { registerDistillCommand } from './distill';
+import { registerMemoryCommands } from './memory';
 
 const program = new Command('triad')
   .description('The right context for any coding agent, inside a token budget.')
@@ -25,6 +26,7 @@ const program = new Command('triad')
 registerAssembleCommands(program);
 registerDistillCommand(program);
 registerArchiveCommands(program);
+registerMemoryCommands(program);
 registerAgentCommands(program);
 registerConnectCommands(program);
 registerCompareCommand(program);

@@ -113,6 +113,16 @@ describe('triad mcp', () => {
     expect((await useEveryTool(agent, 'beanstalk')).length).toBeLessThanOrEqual(8000);
   });
 
+  it('can only suggest a persona change', async () => {
+    const box = sandbox();
+    const window = await openWindow(box, 'cart broke');
+    const { call } = await connect(box);
+    expect(await call('triad_remember', { text: 'Always use pnpm', kind: 'persona' })).toContain('Suggested');
+    expect(JSON.stringify(await window.call('memory.suggestions'))).toContain('Always use pnpm');
+    expect(await call('triad_context')).not.toContain('pnpm');
+    expect(await window.call('read', 'cold')).toEqual([]);
+  });
+
   it('lists its tools with hints and instructions, in under 600 tokens', async () => {
     const { client } = await connect(sandbox());
     const { tools } = await client.listTools();
