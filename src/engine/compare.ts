@@ -28,12 +28,10 @@ export function pasteFlat(
     (a, b) => Number(b.active ?? false) - Number(a.active ?? false),
   );
   const parts = [
-    ...failures
-      .slice(0, 1)
-      .map(({ command, analysis }) => ({
-        path: `end of ${command}`,
-        lines: analysis.fullText(Infinity).split('\n').slice(-PASTED_LOG_LINES),
-      })),
+    ...failures.slice(0, 1).map(({ command, analysis }) => ({
+      path: `end of ${command}`,
+      lines: analysis.fullText(Infinity).split('\n').slice(-PASTED_LOG_LINES),
+    })),
     ...tabs.flatMap(({ path }) => files.read(path) ?? []),
   ];
   const kept: Outcome['kept'] = [];

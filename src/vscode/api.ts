@@ -20,17 +20,23 @@ const PUBLIC = [
 export interface ExtensionApi {
   /** This window's engine. */
   readonly triad: Pick<Library.ContextTriad, (typeof PUBLIC)[number]>;
+  readonly ContextTriad: typeof Library.ContextTriad;
   readonly ContextWindow: typeof Library.ContextWindow;
 }
 
 export function createApi({ context, triad }: ExtensionServices): ExtensionApi {
+  // Loaded on first use, since most windows never need it.
+  const library = (): typeof Library =>
+    createRequire(__filename)(context.asAbsolutePath('dist/index.js')) as typeof Library;
   return {
     triad: Object.freeze(
       Object.fromEntries(PUBLIC.map((name) => [name, triad[name]])),
     ) as ExtensionApi['triad'],
+    get ContextTriad() {
+      return library().ContextTriad;
+    },
     get ContextWindow() {
-      return (createRequire(__filename)(context.asAbsolutePath('dist/index.js')) as typeof Library)
-        .ContextWindow;
+      return library().ContextWindow;
     },
   };
 }

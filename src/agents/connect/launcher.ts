@@ -38,7 +38,9 @@ export function ensureLauncher(options: LauncherOptions = {}): string {
 function extensionPlaces(cli: string): { prefix: string; obsolete: string } | undefined {
   const folder = dirname(dirname(cli));
   const name = /^(.+\..+-)\d+\.\d+\.\d+/.exec(basename(folder))?.[1];
-  return name ? { prefix: join(dirname(folder), name), obsolete: join(dirname(folder), '.obsolete') } : undefined;
+  return name
+    ? { prefix: join(dirname(folder), name), obsolete: join(dirname(folder), '.obsolete') }
+    : undefined;
 }
 
 /** It uses only the shell's built-in commands, since an agent's PATH may hold nothing. */

@@ -14,6 +14,7 @@ const SHORTEST_TYPO = 5;
 const SHORTEST_PREFIX = 3;
 const SHORTEST_DOUBLE_TYPO = 9;
 const MAX_COMPLETIONS = 4;
+const ENDINGS = ['ation', 'ing', 'ment', 'ness', 'ance', 'ence', 'able', 'ible', 'ity', 'ive', 'ous', 'ion'];
 
 /** What a word that the archive lacks may stand for. The last word of a query may be half typed. */
 export function guessTerms(typed: string, isLast: boolean, corpus: Corpus): Guess {
@@ -24,7 +25,16 @@ export function guessTerms(typed: string, isLast: boolean, corpus: Corpus): Gues
   const completions =
     isLast && word.length >= SHORTEST_PREFIX ? commonest(corpus.vocabulary(word), MAX_COMPLETIONS) : [];
   if (completions.length > 0) return { terms: completions };
-  return correct(word, corpus) ?? lookUpInTitles(word, isLast, corpus);
+  const stem = isLast ? stemAtStart(word, corpus) : undefined;
+  return stem ? { terms: [stem] } : (correct(word, corpus) ?? lookUpInTitles(word, isLast, corpus));
+}
+
+/** The index holds stems, so a word typed up to the middle of its ending has passed the term that it stands for. */
+function stemAtStart(word: string, corpus: Corpus): string | undefined {
+  return ENDINGS.flatMap((ending) => {
+    const typed = [...ending].findLastIndex((_, i) => word.endsWith(ending.slice(0, i + 1))) + 1;
+    return typed > 0 && word.length > typed + SHORTEST_PREFIX ? searchTerms(word + ending.slice(typed)) : [];
+  }).find((term) => corpus.postings(term).runs.length > 0);
 }
 
 /** The commonest known word that is one slip away. The first letter is trusted, unless it changed places. */
