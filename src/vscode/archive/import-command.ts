@@ -10,7 +10,6 @@ type Choice = vscode.QuickPickItem & { answer?: Consent | 'files' | 'folder' };
 export async function importSessions(services: ExtensionServices, importer: Importer): Promise<void> {
   const { archive } = services.triad;
   const stores = (await archive.stores()).filter(({ exists }) => exists);
-  const found = [...new Set(stores.map(({ label }) => label))].join(', ') || 'no agent yet';
   const choices: Choice[] = [
     {
       label: 'This project',
@@ -37,7 +36,7 @@ export async function importSessions(services: ExtensionServices, importer: Impo
   ];
   const options = {
     title: 'Import Sessions',
-    placeHolder: `Found: ${found}. Sessions are redacted and stay on this machine.`,
+    placeHolder: `${counted(stores.length, 'store')} found. Sessions are redacted and stay on this machine.`,
   };
   let choice: Choice | undefined;
   // A store's row only informs, so picking it is no consent.

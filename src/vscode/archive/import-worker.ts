@@ -1,6 +1,7 @@
 // Import has a thread of its own, so that neither typing nor Copy waits for it.
 import { parentPort, workerData } from 'node:worker_threads';
 import { toErrorData } from '../../base/errors';
+import type { ImportResult } from '../../cold/archive';
 import { ContextTriad } from '../../triad';
 import type { ImportJob, ImportMessage } from './importer';
 
@@ -11,17 +12,27 @@ const post = (message: ImportMessage): void => parentPort?.postMessage(message);
 const cancellation = new AbortController();
 parentPort?.once('message', () => cancellation.abort());
 
-let reportedAt = 0;
-new ContextTriad(options).archive
-  .import({
+async function importAndLearn(): Promise<ImportResult> {
+  const { archive, memory } = new ContextTriad(options);
+  const { signal } = cancellation;
+  let reportedAt = 0;
+  const result = await archive.import({
     paths,
-    signal: cancellation.signal,
+    signal,
     onProgress: (progress) => {
       if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
       reportedAt = Date.now();
       post({ progress });
     },
-  })
+  });
+  if (result.imported > 0 && !signal.aborted)
+    await memory.learnFromArchive({ signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  return result;
+}
+
+importAndLearn()
   .then(
     (result) => post({ result }),
     (error: unknown) => post({ error: toErrorData(error) }),

@@ -35,7 +35,11 @@ export function workbenchActions(page, evaluate) {
       });
     },
     /** Chooses the row of the open quick pick that holds `label`. */
-    pick: (label) => row(label).click(),
+    async pick(label) {
+      // The tooltip of whatever the pointer rests on can cover the row.
+      await page.mouse.move(0, 0);
+      await row(label).click();
+    },
     /** Answers the input box whose title or prompt holds `prompt`. */
     async answer(prompt, text) {
       await quickInput.filter({ hasText: prompt }).waitFor();
