@@ -67,9 +67,8 @@ export class Archive {
 
   async search(request: Api.SearchRequest): Promise<Api.SearchResult> {
     const checked = check('search', request);
-    const { findMatches, toHit } = await import('./search/search');
-    const { matches, ...rest } = findMatches(this.#store, await this.#open(), checked);
-    return { hits: matches.map(toHit), ...rest };
+    const { findHits } = await import('./search/hit');
+    return findHits(this.#store, await this.#open(), checked);
   }
 
   async recall(request: Api.RecallRequest): Promise<Item[]> {

@@ -2,9 +2,9 @@ import { PRIORITY, type Item, type Rung } from '../../base/item';
 import { clipLine } from '../../text/lines';
 import { fenced, inlineCode, plainName } from '../../text/markdown';
 import { attribution, speakerOf, turnText } from '../document';
+import { answerTo } from '../search/hit';
 import { excerptOf } from '../search/rank-passages';
 import type { Match } from '../search/search';
-import type { Turn } from '../session';
 import type { Chunk, Topic } from './chunks';
 
 export interface Recalling {
@@ -20,7 +20,6 @@ const PASSAGES_IN_FULL = 3;
 const SESSIONS_NAMED = 3;
 /** Records up to this length are recalled whole. */
 const SHORT_RECORD = 2400;
-const ANSWER_LENGTH = 600;
 const CONTEXT_LENGTH = 12_000;
 
 /** One item for a topic: its best chunk in full, and the others nested under it. */
@@ -122,18 +121,9 @@ function quote({ record, passages }: Match, count: number): string {
       ({ role, text, editedPath }) =>
         (editedPath ? `Edit of ${editedPath}:\n` : speakerOf(record.kind, role)) + text,
     );
-  const last = best.at(-1);
-  const answer =
-    last?.recordId === record.id && last.role === 'user' && answerTo(record.turns, last.turn ?? 0);
-  if (answer) texts.push(speakerOf(record.kind, 'assistant') + clipLine(answer, ANSWER_LENGTH));
+  const answer = answerTo(best.at(-1), record);
+  if (answer) texts.push(speakerOf(record.kind, 'assistant') + answer);
   return clipLines(texts.join('\n[…]\n'));
-}
-
-/** A query is often worded like the question, but what helps is the reply that closed the exchange. */
-function answerTo(turns: readonly Turn[], question: number): string | undefined {
-  const next = turns.findIndex((turn, i) => i > question && turn.role === 'user');
-  return turns.slice(question, next < 0 ? undefined : next).findLast((turn) => turn.role === 'assistant')
-    ?.text;
 }
 
 /** What a handle expands to: the gist, and as many of the turns around the best passage as fit. */

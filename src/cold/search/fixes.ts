@@ -5,6 +5,10 @@ import type { Candidate } from './rank-runs';
 
 /** A fix whose error line holds this share of the query is what the user came for. */
 const TITLE_COVERAGE = 0.6;
+/** Fewer shared words than this are a topic, unless they are most of the error. */
+const TELLING_WORDS = 3;
+/** The label before a fix's error, and the places in it. */
+const NOT_THE_ERROR = /^\w+: |\S+\.\w+[:(]\d\S*/g;
 const PRECEDENCE = { sameFault: 3, sameFaultButFlaky: 2, inTitle: 1 };
 
 /**
@@ -24,15 +28,20 @@ export function withFixesFirst(
   const best = candidates.reduce((most, { score }) => Math.max(most, score), 1);
   for (const fix of fixes) {
     const candidate = found.get(fix);
-    const inTitle = candidate ? new Set(searchTerms(fix.title).filter((term) => asked.has(term))).size : 0;
     if (fix.fault && sameFault(fault, fix.fault.fingerprint)) {
       const precedence = fix.fault.isFlaky ? PRECEDENCE.sameFaultButFlaky : PRECEDENCE.sameFault;
       found.set(fix, { session: fix, run: -1, ...candidate, score: best, precedence });
-    } else if (candidate && inTitle >= TITLE_COVERAGE * asked.size) {
+    } else if (candidate && quotesError(asked, fix.title)) {
       found.set(fix, { ...candidate, score: best, precedence: PRECEDENCE.inTitle });
     } else if (fix.derivedFrom?.length) {
       found.delete(fix);
     }
   }
   return [...found.values()];
+}
+
+function quotesError(asked: ReadonlySet<string>, title: string): boolean {
+  const error = new Set(searchTerms(title.replace(NOT_THE_ERROR, ' ')));
+  const shared = [...error].filter((term) => asked.has(term)).length;
+  return shared >= TITLE_COVERAGE * asked.size && shared >= Math.min(TELLING_WORDS, error.size / 2);
 }

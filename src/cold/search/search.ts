@@ -1,15 +1,14 @@
 import { digest } from '../../base/hash';
-import { summarize } from '../catalog/entry';
 import { runsOf, type Passage } from '../catalog/passages';
 import { newestFirst, type CatalogView } from '../catalog/view';
 import { ExcludedFiles } from '../store/excluded-files';
 import type { StoredRecord } from '../store/record';
 import type { Store } from '../store/store';
-import type { Hit, SearchRequest, SearchResult } from '../types';
+import type { SearchRequest, SearchResult } from '../types';
 import { Corpus } from './corpus';
 import { withFixesFirst } from './fixes';
 import { parseQuery, type Query } from './query';
-import { excerptOf, scorePassages, type RankedPassage } from './rank-passages';
+import { scorePassages, type RankedPassage } from './rank-passages';
 import { rankSessions, type Candidate, type Ranking } from './rank-runs';
 import { sessionsIn } from './scope';
 
@@ -86,21 +85,6 @@ export function findMatches(store: Store, view: CatalogView, request: SearchRequ
     ),
     corrections,
     widenedWith: more.length > 0 ? associates : [],
-  };
-}
-
-export function toHit({ session, record, score, passages: [best], terms, duplicates }: Match): Hit {
-  const { text = record.gist, role = 'summary' } = best ?? {};
-  const { metadata } = record;
-  return {
-    ...summarize(session),
-    source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.source,
-    passage: text,
-    excerpt: excerptOf(text, terms),
-    role,
-    score: Number(score.toFixed(2)),
-    ...(duplicates && { duplicates }),
-    ...(metadata && { metadata }),
   };
 }
 

@@ -70,7 +70,7 @@ export class WorkLog {
       if (stretch.edited.size < MAX_FILES) stretch.edited.set(files.display(path), lines?.[0]);
     }
     for (const { outcome, faultId, command, analysis, endedAt } of checks) {
-      if (outcome !== 'failed' || stretch.events.has(faultId)) continue;
+      if (outcome !== 'failed' || stretch.events.get(faultId)?.command?.line === command) continue;
       const text = `$ ${command}\n${analysis.excerptByCharacters(FAILURE_CHARACTERS)}`;
       addEvent(stretch, faultId, {
         role: 'tool',

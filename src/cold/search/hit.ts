@@ -1,0 +1,70 @@
+import { clipLine } from '../../text/lines';
+import { oneLine } from '../../text/markdown';
+import { summarize } from '../catalog/entry';
+import type { CatalogView } from '../catalog/view';
+import { speakerOf, turnText } from '../document';
+import { ExcludedFiles } from '../store/excluded-files';
+import type { StoredRecord } from '../store/record';
+import type { Store } from '../store/store';
+import type { Hit, SearchRequest, SearchResult } from '../types';
+import { excerptOf, type RankedPassage } from './rank-passages';
+import { findMatches, type Match } from './search';
+
+const ANSWER_LENGTH = 600;
+const FIX_LENGTH = 2400;
+
+export function findHits(store: Store, view: CatalogView, request: SearchRequest): SearchResult {
+  const { matches, ...rest } = findMatches(store, view, request);
+  const excluded = new ExcludedFiles(store.options);
+  return { hits: matches.map((match) => toHit(match, excluded)), ...rest };
+}
+
+function toHit(match: Match, excluded: ExcludedFiles): Hit {
+  const { session, record, score, duplicates } = match;
+  const [best] = match.passages;
+  const { metadata } = record;
+  return {
+    ...summarize(session),
+    source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.source,
+    ...(record.kind === 'fix' ? wholeFix(excluded.onTheWayOut(record)) : bestPassage(match)),
+    role: best?.role ?? 'summary',
+    score: Number(score.toFixed(2)),
+    ...(duplicates && { duplicates }),
+    ...(metadata && { metadata }),
+  };
+}
+
+/** A query is often worded like the question, but what helps is the reply that closed the exchange. */
+export function answerTo(
+  passage: RankedPassage | undefined,
+  { id, turns }: StoredRecord,
+): string | undefined {
+  if (passage?.recordId !== id || passage.role !== 'user') return undefined;
+  const question = passage.turn ?? 0;
+  const next = turns.findIndex((turn, i) => i > question && turn.role === 'user');
+  const reply = turns
+    .slice(question, next < 0 ? undefined : next)
+    .findLast(({ role }) => role === 'assistant');
+  return reply && clipLine(reply.text, ANSWER_LENGTH);
+}
+
+function bestPassage({ record, passages: [best], terms }: Match): Pick<Hit, 'passage' | 'excerpt'> {
+  const text = best?.text ?? record.gist;
+  const answer = answerTo(best, record);
+  if (!answer) return { passage: text, excerpt: excerptOf(text, terms) };
+  const repeatsTitle = oneLine(text, Infinity) === record.title;
+  return {
+    passage: `${text}\n\n${speakerOf(record.kind, 'assistant')}${answer}`,
+    excerpt: excerptOf(repeatsTitle ? answer : text, terms),
+  };
+}
+
+/** Whoever searches for an error has its text already, and wants the change. */
+function wholeFix({ turns }: StoredRecord): Pick<Hit, 'passage' | 'excerpt'> {
+  const [failure = '', ...remedy] = turns.map(turnText);
+  const change = remedy.join('\n');
+  return {
+    passage: `${failure}\n${clipLine(change, FIX_LENGTH)}`,
+    excerpt: excerptOf(change.replace(/^[ @].*/gm, ''), new Map()),
+  };
+}
