@@ -6,6 +6,16 @@ import { PROJECT } from '../test/editor/harness/programs.mjs';
 const SIDEBAR_WIDTH = 400;
 const target = (name) => join(PROJECT, 'media/screenshots', name);
 
+/** Runs in the page. */
+function isInSight(element, text) {
+  const start = element.firstChild.data.indexOf(text);
+  if (start < 0) return false;
+  const range = element.ownerDocument.createRange();
+  range.setStart(element.firstChild, start);
+  range.setEnd(element.firstChild, start + text.length);
+  return range.getBoundingClientRect().top < element.ownerDocument.documentElement.clientHeight;
+}
+
 const editor = await openEditor({
   example: 'shop',
   git: true,
@@ -52,7 +62,7 @@ try {
   await tab.locator('.cell').first().waitFor();
   await tab.locator('.row-main', { hasText: 'npm test' }).click();
   await page.mouse.move(0, 400);
-  if ((await tab.locator('body').innerText()).includes(editor.base))
+  if (await tab.locator('.exact-text').evaluate(isInSight, editor.base))
     throw new Error('The picture would show a path of this machine.');
   await page.screenshot({
     path: target('panel.png'),

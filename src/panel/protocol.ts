@@ -29,7 +29,7 @@ export interface StatusData {
 export interface ArchiveData extends Omit<SearchResult, 'hits'> {
   query: string;
   /** Without a query, the latest records. */
-  hits: (SessionSummary & { passage?: string })[];
+  hits: (SessionSummary & { excerpt?: string })[];
 }
 
 /** What the user has typed. The host keeps it in memory, since the page's own state is written to disk. */

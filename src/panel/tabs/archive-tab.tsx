@@ -110,7 +110,7 @@ function Hits(props: { found: ArchiveData; attached: string[]; allProjects: bool
 
 function Hit(props: { hit: ArchiveData['hits'][number]; words: string[]; isAttached: boolean }): VNode {
   const { hit, words, isAttached } = props;
-  const { id, title, agent, kind, date, passage } = hit;
+  const { id, title, agent, kind, date, excerpt } = hit;
   return (
     <li class="hit">
       <button class="hit-main" title={`Open: ${title}`} onClick={() => send({ type: 'openSession', id })}>
@@ -118,7 +118,7 @@ function Hit(props: { hit: ArchiveData['hits'][number]; words: string[]; isAttac
         <span class="muted">
           {dotted(agent, kind !== 'session' && kind, hit.agentWritten && 'written by an agent', moment(date))}
         </span>
-        {passage && <span class="passage">{highlighted(passage, words)}</span>}
+        {excerpt && <span class="passage">{highlighted(excerpt, words)}</span>}
         {isAttached && (
           <span class="attached">
             <Icon name="check" /> Goes with the next context

@@ -247,9 +247,9 @@ describe('the attention panel', () => {
   it('opens in an editor tab, with the text beside the ranking', async () => {
     await editor.command('workbench.action.closeSidebar');
     await editor.palette('Triad: Open Attention in an Editor Tab');
-    await editor.command('workbench.action.toggleMaximizeEditorGroup');
     const tab = inFront();
     await tab.locator('.cell').first().waitFor();
+    await editor.command('workbench.action.toggleMaximizeEditorGroup');
     await tab.getByText('<triad-context>').waitFor();
     await editor.screenshot('panel-tab');
   });
