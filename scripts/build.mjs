@@ -4,6 +4,8 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, wr
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { ENCODINGS, writeEncoding } from './encodings.mjs';
+import { LAZY_ENTRIES, lazyPackagesPlugin } from './lazy-packages.mjs';
 import { leanPlugin } from './lean-plugin.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 
@@ -20,9 +22,6 @@ const BROWSER_ENTRIES = { panel: 'src/panel/main.tsx' };
 
 const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 const ASSETS = [
-  'node_modules/tiktoken/lite/tiktoken_bg.wasm',
-  'node_modules/tiktoken/encoders/o200k_base.json',
-  'node_modules/tiktoken/encoders/cl100k_base.json',
   'node_modules/sql.js/dist/sql-wasm.wasm',
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'node_modules/@vscode/codicons/dist/codicon.css',
@@ -50,15 +49,18 @@ const common = {
 if (only.length === 0) rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/assets', { recursive: true });
 for (const path of ASSETS) copyFileSync(path, `dist/assets/${basename(path)}`);
+for (const encoding of ENCODINGS) writeEncoding(encoding, 'dist/assets');
 
 const nodeBuild = await build({
   ...common,
-  entryPoints: wanted(NODE_ENTRIES),
+  entryPoints: { ...wanted(NODE_ENTRIES), ...LAZY_ENTRIES },
   platform: 'node',
   target: 'node20',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  plugins: [leanPlugin],
+  plugins: [leanPlugin, lazyPackagesPlugin],
+  // `require` is quicker than starting the loader of ES modules.
+  supported: { 'dynamic-import': false },
   // ES modules that look for their own file still find one inside a CommonJS bundle.
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
@@ -72,7 +74,10 @@ const browserBuild = await build({
 if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
 
 const bundled = [nodeBuild, browserBuild].flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundled, ...ASSETS]));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices([...bundled, ...ASSETS, ...ENCODINGS.map(({ path }) => path)]),
+);
 
 if (only.length === 0 && !process.env.SKIP_TYPES) {
   const { generateDtsBundle } = await import('dts-bundle-generator');

@@ -76,6 +76,8 @@ async function assemblyTimes(ContextTriad, { project, editor }, outputOf, rounds
     clock: () => START,
     editor: { snapshot: async () => snapshot },
   });
+  // A window does this in the background once its tabs are open.
+  await triad.observe();
   const [active, ...others] = editor.tabs;
   const times = [];
   for (let round = 1; round <= WARM_UP + rounds; round++) {

@@ -43,10 +43,10 @@ export function fit(
     });
     const rendering = render(choices, preamble);
     const tokens = tokenizer.count(rendering.text);
-    const count = (tier: Tier): number => tokenizer.count(rendering.tiers[tier]);
+    const fitsOverall = tokens <= ceilings.tokens && rendering.text.length <= ceilings.characters;
+    const count = (tier: Tier): number => (fitsOverall ? tokenizer.count(rendering.tiers[tier]) : 0);
     const tierTokens = { hot: count('hot'), warm: count('warm'), cold: count('cold') };
     const fullTier = TIERS.find((tier) => tierTokens[tier] > ceilings.tiers[tier]);
-    const fitsOverall = tokens <= ceilings.tokens && rendering.text.length <= ceilings.characters;
     if (fitsOverall && !fullTier) return { ...rendering, tokens, tierTokens, choices, steps };
 
     const last = steps.findLastIndex(

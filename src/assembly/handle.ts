@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { digest } from '../base/hash';
 import type { Document, Item, Tier } from '../base/item';
 
@@ -15,13 +16,23 @@ export interface HandleRecord {
 
 export const HANDLE_PATTERN = /h\d{12}/;
 
+const LONG_TEXT = 20_000;
+/** A standing failure's whole output is named in every assembly. */
+const digests = new LRUCache<string, string>({ max: 8 });
+
 /** Derived from the content, so that the same context has the same bytes. Digits cost the fewest tokens. */
 export function handleOf(record: HandleRecord): string {
   const content = record.file
     ? `${record.file.absolutePath} ${record.file.version} ${record.focus}`
-    : record.text;
+    : digestOf(record.text);
   const number = parseInt(digest(`${record.subject}\n${content}`, 12), 16) % 1e12;
   return `h${String(number).padStart(12, '0')}`;
+}
+
+function digestOf(text: string): string {
+  const known = digests.get(text) ?? digest(text);
+  if (text.length >= LONG_TEXT) digests.set(text, known);
+  return known;
 }
 
 export function handleMark(handle: string): string {

@@ -25,7 +25,8 @@ export interface DiagnosticState {
   skipped: Skipped[];
 }
 
-interface Ranked extends Diagnostic {
+interface Ranked extends Pick<Diagnostic, 'path' | 'line' | 'severity' | 'source' | 'code' | 'message'> {
+  firstSeen: number | undefined;
   nearness: number;
 }
 
@@ -56,7 +57,10 @@ export function diagnosticItems(diagnostics: Diagnostic[], context: DiagnosticCo
     for (const diagnostic of inFile) {
       const kind = kindOf(diagnostic);
       if (!kinds.has(kind)) kinds.set(kind, []);
-      kinds.get(kind)?.push({ ...diagnostic, path: shown, nearness: nearnessAt(diagnostic) });
+      const { line, severity, source, code, message, firstSeenAt } = diagnostic;
+      const firstSeen = firstSeenAt === undefined ? undefined : timeOf(firstSeenAt, context.now);
+      const nearness = nearnessAt(line, firstSeen);
+      kinds.get(kind)?.push({ path: shown, line, severity, source, code, message, firstSeen, nearness });
     }
   }
 
@@ -114,15 +118,15 @@ function kindOf({ severity, source, code, message }: Diagnostic): string {
 function nearnessIn(
   path: string,
   { files, work, workStartedAt }: DiagnosticContext,
-): (diagnostic: Diagnostic) => number {
+): (line: number, firstSeen: number | undefined) => number {
   const here = work.filter((place) => place.path === path);
   const base = here.length > 0 ? 0.4 : files.tabOf(path) ? 0.15 : 0.05;
-  return ({ line, firstSeenAt }) => {
+  return (line, firstSeen) => {
     const distance = Math.min(...here.map((place) => Math.abs((place.line ?? Infinity) - line)));
     const nearness = raise(base, 2 ** (-distance / 20));
-    if (workStartedAt === undefined || firstSeenAt === undefined) return nearness;
+    if (workStartedAt === undefined || firstSeen === undefined) return nearness;
     // An error that appeared during the work is likely its doing, however far away.
-    return timeOf(firstSeenAt, 0) < workStartedAt ? nearness * 0.4 : raise(nearness, 0.3);
+    return firstSeen < workStartedAt ? nearness * 0.4 : raise(nearness, 0.3);
   };
 }
 
@@ -163,9 +167,7 @@ function toItem(group: Ranked[], { files, matchQuery, now }: DiagnosticContext):
     },
   ];
   const isGroup = group.length > MAX_UNGROUPED;
-  const firstSeen = Math.max(
-    ...group.slice(0, MAX_LISTED_IN_GROUP).map((each) => timeOf(each.firstSeenAt, now)),
-  );
+  const firstSeen = Math.max(...group.slice(0, MAX_LISTED_IN_GROUP).map((each) => each.firstSeen ?? now));
   const listing = group
     .slice(0, MAX_LISTED_IN_GROUP)
     .map((each) => `${each.path}:${each.line}: ${each.message}`);
@@ -178,7 +180,7 @@ function toItem(group: Ranked[], { files, matchQuery, now }: DiagnosticContext):
     reason: `${severity === 'error' ? 'an error' : severity === 'warning' ? 'a warning' : 'a remark'} ${first.nearness >= 0.4 ? 'near' : 'far from'} your work`,
     priority: SEVERITY[severity],
     relevance: raise(first.nearness, 0.8 * matchQuery(`${path} ${message}`)),
-    time: first.firstSeenAt ? firstSeen : undefined,
+    time: first.firstSeen === undefined ? undefined : firstSeen,
     firstSeen: severity === 'error' ? firstSeen : undefined,
     rungs,
     document,

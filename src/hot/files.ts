@@ -18,6 +18,7 @@ export class WorkspaceFiles {
   readonly roots: string[];
   private readonly tabs = new Map<string, Tab>();
   private readonly results = new Map<string, Document | Unreadable>();
+  private readonly spellings = new Map<string, string>();
   private readonly chosenByUser = new Set<string>();
   private readonly realRoots: string[];
 
@@ -46,6 +47,12 @@ export class WorkspaceFiles {
 
   /** The one spelling of a path that ids, labels and the context use. */
   display(path: string): string {
+    const shown = this.spellings.get(path) ?? this.spell(path);
+    this.spellings.set(path, shown);
+    return shown;
+  }
+
+  private spell(path: string): string {
     if (SCHEME.test(path) && !/\.\./.test(path)) return path;
     const absolute = this.absolute(path);
     const realRoot = this.realRoots[0];

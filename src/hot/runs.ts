@@ -31,16 +31,27 @@ export interface Run extends Pick<CommandRun, 'exitCode' | 'running' | 'outputLo
 
 type Verdict = Omit<Run, 'startedAt' | 'endedAt'>;
 
+interface Judged {
+  output: string;
+  hasDiff: boolean;
+  verdict: Verdict;
+}
+
 /** Judges runs, and keeps each verdict for as long as its run stays in the snapshots. */
 export class RunJudge {
-  private verdicts = new Map<string, { output: string; verdict: Verdict }[]>();
+  private verdicts = new Map<string, Judged[]>();
 
   /** Oldest first. */
   judge(commands: CommandRun[], files: WorkspaceFiles, now: number): Run[] {
     const previous = this.verdicts;
     this.verdicts = new Map();
+    // Searching a long log for a diff costs more than all the rest.
+    const plainOutputs = [...previous.values()]
+      .flat()
+      .flatMap(({ output, hasDiff }) => (hasDiff ? [] : output));
     const runs = commands.map((run): Run => {
-      const { output = '', withheld } = withoutExcludedFiles(run, files);
+      const hasDiff = !plainOutputs.includes(run.output ?? '') && holdsDiff(run);
+      const { output = '', withheld } = withoutExcludedFiles(run, files, hasDiff);
       const cwd = files.absolute(run.cwd ?? '.');
       const key = JSON.stringify([
         run.command,
@@ -54,6 +65,7 @@ export class RunJudge {
       ]);
       const entry = previous.get(key)?.find((known) => known.output === output) ?? {
         output,
+        hasDiff,
         verdict: toVerdict({ ...run, output }, cwd, withheld),
       };
       this.verdicts.set(key, [...(this.verdicts.get(key) ?? []), entry]);
@@ -68,13 +80,18 @@ export class RunJudge {
 export function withoutExcludedFiles(
   run: CommandRun,
   files: WorkspaceFiles,
+  hasDiff = holdsDiff(run),
 ): { output?: string; withheld?: string } {
   const withheld = namesExcludedFile(run.command, files.absolute(run.cwd ?? '.'), files.exclusions);
   if (withheld) return { withheld };
-  if (!run.output?.includes('diff --')) return { output: run.output };
+  if (!hasDiff || run.output === undefined) return { output: run.output };
   const cleaned = cleanTerminalText(run.output);
   const output = dropExcludedFiles(cleaned, (path) => files.exclusionOf(path) !== undefined);
   return { output: output === cleaned ? run.output : output };
+}
+
+function holdsDiff({ output = '' }: CommandRun): boolean {
+  return output.includes('diff --');
 }
 
 function toVerdict(run: CommandRun, cwd: string, withheld: string | undefined): Verdict {

@@ -6,7 +6,7 @@ export function fenced(text: string, language = ''): string {
 
 /** Captured text on one line, so that it cannot start a heading, list or fence of its own. */
 export function oneLine(text: string, maxLength = 200): string {
-  const line = text.replace(/[\s\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
+  const line = text.replace(/(?! [!-~])[\s\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 

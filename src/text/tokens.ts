@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { assetPath } from '../base/assets';
-
-// Node has this global, but its types live only in the DOM library.
-declare const WebAssembly: { instantiate(bytes: Uint8Array, imports: unknown): Promise<never> };
+import { Vocabulary } from './vocabulary';
 
 export type TokenizerName = 'o200k_base' | 'cl100k_base';
 
@@ -13,12 +11,6 @@ export interface Tokenizer {
   count(text: string): number;
 }
 
-interface Encoding {
-  bpe_ranks: string;
-  special_tokens: Record<string, number>;
-  pat_str: string;
-}
-
 /**
  * Neither encoding joins a line break to a following letter, digit or indented word, so text can be
  * split there and its pieces counted, and cached, apart with the sum still exact.
@@ -26,7 +18,6 @@ interface Encoding {
 const SAFE_BREAK = /(?<=\n)(?=[ \t]*[^\s/]|[ \t]+\/)/;
 
 const loaded = new Map<TokenizerName, Promise<Tokenizer>>();
-let runtime: Promise<typeof import('tiktoken/lite/init')> | undefined;
 
 export function loadTokenizer(name: TokenizerName = 'o200k_base'): Promise<Tokenizer> {
   const tokenizer = loaded.get(name) ?? createTokenizer(name);
@@ -35,9 +26,12 @@ export function loadTokenizer(name: TokenizerName = 'o200k_base'): Promise<Token
 }
 
 async function createTokenizer(name: TokenizerName): Promise<Tokenizer> {
-  const { Tiktoken } = await (runtime ??= startRuntime());
-  const encoding = JSON.parse(readFileSync(assetPath(`${name}.json`), 'utf8')) as Encoding;
-  const encoder = new Tiktoken(encoding.bpe_ranks, encoding.special_tokens, encoding.pat_str);
+  const [tokens, pattern] = await Promise.all([
+    readFile(assetPath(`${name}.tokens`)),
+    readFile(assetPath(`${name}.pattern`), 'utf8'),
+  ]);
+  const vocabulary = new Vocabulary(tokens);
+  const word = new RegExp(pattern, 'gu');
   const counts = new LRUCache<string, number>({
     maxSize: 4_000_000,
     sizeCalculation: (_, piece) => piece.length + 40,
@@ -49,21 +43,13 @@ async function createTokenizer(name: TokenizerName): Promise<Tokenizer> {
       for (const piece of text.split(SAFE_BREAK)) {
         let count = counts.get(piece);
         if (count === undefined) {
-          count = encoder.encode_ordinary(piece).length;
+          count = (piece.match(word) ?? []).reduce((sum, each) => sum + vocabulary.count(each), 0);
           // A slice would keep the whole text alive for as long as it is cached.
-          counts.set(structuredClone(piece), count);
+          counts.set(` ${piece}`.slice(1), count);
         }
         total += count;
       }
       return total;
     },
   };
-}
-
-async function startRuntime(): Promise<typeof import('tiktoken/lite/init')> {
-  const tiktoken = await import('tiktoken/lite/init');
-  await tiktoken.init((imports) =>
-    WebAssembly.instantiate(readFileSync(assetPath('tiktoken_bg.wasm')), imports),
-  );
-  return tiktoken;
 }

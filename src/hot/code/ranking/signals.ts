@@ -52,7 +52,11 @@ export function weightOf(signal: Signal, goal: Clues['goal']): number {
 /** Scores signals that have the same keys, in the same order, as `sample`. Looking each weight up costs far more. */
 export function scorerLike(sample: Signals, goal: Clues['goal']): (signals: Signals) => number {
   const weights = (Object.keys(sample) as Signal[]).map((signal) => weightOf(signal, goal));
-  return (signals) => Object.values(signals).reduce((sum, value, i) => sum + value * (weights[i] ?? 0), 0);
+  return (signals) => {
+    let [score, i] = [0, 0];
+    for (const signal in signals) score += signals[signal as Signal] * (weights[i++] ?? 0);
+    return score;
+  };
 }
 
 /** The signals that can explain a choice. */

@@ -68,18 +68,15 @@ function describeRegions({
   files.forEach((file, f) => {
     const ties = chooser.tiesOf(file.path);
     const isMain = corpus.includes(file);
+    const crowded = Math.min(1, Math.log(file.regions.length) / 6);
     for (const region of file.regions) {
       const { index: r, owner = '', kind } = region;
       const reach = activation.reach.get(region) ?? 0;
       const isOtherTest =
         kind === 'suite' || isTestCase(region) || (!isMain && reach === 0 && !frames.has(region));
       const words = titleInCode(f, r) + titleInProse(f, r) + titleInName(f, r);
-      if (
-        clues.goal === 'fault'
-          ? isOtherTest
-          : words + reach + ties.pathWords === 0 && !clues.names.has(region.name)
-      )
-        continue;
+      const isUnrelated = words + reach + ties.pathWords === 0 && !clues.names.has(region.name);
+      if (clues.goal === 'fault' ? isOtherTest : isUnrelated) continue;
       if (!ownerWords.has(owner))
         ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
       const signals: Signals = {
@@ -112,11 +109,10 @@ function describeRegions({
         declaration: Number(kind === 'class' || kind === 'type' || kind === 'block'),
         variable: Number(kind === 'variable'),
         setUp: Number(isConstructor(region)),
-        crowded: Math.min(1, Math.log(file.regions.length) / 6),
+        crowded,
         sideFile: Number(!isMain),
         bestLine: 0,
         callee: 0,
-
         sibling: 0,
       };
       suspects.push({ file, region, signals, score: 0, probability: 0 });

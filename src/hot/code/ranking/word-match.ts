@@ -15,6 +15,8 @@ const TYPICAL_TERM_COUNT = 80;
 export class WordMatcher {
   private readonly regionCount: number;
   private readonly corpusIndexes: SearchIndex[];
+  /** Where each file's regions start in a list of them all, and then its length. */
+  private readonly offsets = [0];
   private readonly rarities = new Map<string, number>();
 
   /** `corpus` are the files that say what is rare and what a good match is. */
@@ -23,6 +25,7 @@ export class WordMatcher {
     private readonly corpus: SourceFile[],
   ) {
     this.corpusIndexes = corpus.map(({ index }) => index);
+    for (const { regions } of files) this.offsets.push((this.offsets.at(-1) ?? 0) + regions.length);
     this.regionCount = corpus.reduce((sum, { regions }) => sum + regions.length, 0);
   }
 
@@ -77,20 +80,26 @@ export class WordMatcher {
     share: (count: number, index: SearchIndex, region: number) => number,
   ): Scores {
     const keys = [...weights].map(([key, weight]) => ({ key, worth: weight * this.worthOf(field, key) }));
+    const { offsets } = this;
+    const scores = new Float64Array(offsets.at(-1) ?? 0);
     let best = poor;
-    const byFile = this.files.map((file) => {
-      const { index, regions } = file;
-      const scores = new Float64Array(regions.length);
-      for (const { key, worth } of keys) {
-        const list = index.postings[field].get(key);
+    this.files.forEach((file, f) => {
+      const { index } = file;
+      const [postings, offset, isInCorpus] = [
+        index.postings[field],
+        offsets[f] ?? 0,
+        this.corpus.includes(file),
+      ];
+      for (const { key, worth } of postings.size > 0 ? keys : []) {
+        const list = postings.get(key);
         for (let i = 0; list && i < list.length; i += 2) {
           const region = list[i] ?? 0;
-          scores[region] = (scores[region] ?? 0) + worth * share(list[i + 1] ?? 0, index, region);
+          const score = (scores[offset + region] ?? 0) + worth * share(list[i + 1] ?? 0, index, region);
+          scores[offset + region] = score;
+          if (isInCorpus && score > best) best = score;
         }
       }
-      if (this.corpus.includes(file)) for (const score of scores) best = Math.max(best, score);
-      return scores;
     });
-    return (file, region) => Math.min(1, (byFile[file]?.[region] ?? 0) / best);
+    return (file, region) => Math.min(1, (scores[(offsets[file] ?? 0) + region] ?? 0) / best);
   }
 }
