@@ -21,9 +21,12 @@ export const lazyPackagesPlugin = {
       namespace: 'lazy',
     }));
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
-      const [first, ...others] = PACKAGES[path].map((name) => `require('${name}')`);
-      const exported = others.length > 0 ? `{ ...${[first, ...others].join(', ...')} }` : first;
-      return { contents: `module.exports = ${exported};`, resolveDir: '.' };
+      const names = PACKAGES[path];
+      const contents =
+        names.length === 1
+          ? `module.exports = require('${names[0]}');`
+          : names.map((name) => `export * from '${name}';`).join('');
+      return { contents, resolveDir: '.' };
     });
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer, namespace }) => {
       const name = Object.keys(PACKAGES).find((key) => PACKAGES[key].includes(path));

@@ -1,6 +1,9 @@
 import { loadSource } from '../../scripts/load-source.mjs';
 import { FAULTS } from './shop.mjs';
 
+/** "Resolved" needs a passing run. A failure that another has replaced may only be hidden by it. */
+const REPLACED = 'no longer reported';
+
 /** Twenty turns over four faults. Each turn may change the editor, and then names what the agent must be told. */
 function turnsOf({ editor, writeCart, runTests }) {
   const [discount, tax, shipping, count] = FAULTS;
@@ -27,22 +30,18 @@ function turnsOf({ editor, writeCart, runTests }) {
     ['still failing', attempt(discount, 'total - percent'), ['190', 'total - percent']],
     ['what is wrong with this function?'],
     ['go ahead'],
-    [
-      'a different test fails now',
-      attempt(discount, discount.right),
-      ['resolved', tax.title, discount.right],
-    ],
+    ['a different test fails now', attempt(discount, discount.right), [REPLACED, tax.title, discount.right]],
     ['explain the error'],
     ['I ran it again, same error', runTests, ['again']],
     ['there is a squiggle now', diagnose("Cannot find name 'percnt'."), ['percnt']],
     ['fix it'],
     ['is it still broken?', diagnose(), ['resolved', 'percnt']],
     ['ok'],
-    ['next failure please', attempt(tax, tax.right), ['resolved', shipping.title, tax.right]],
+    ['next failure please', attempt(tax, tax.right), [REPLACED, shipping.title, tax.right]],
     ['why does it fail?'],
     ['that did not work', attempt(shipping, 'Math.round(weight) * 6'), ['6 == 10', 'Math.round(weight) * 6']],
     ['do it'],
-    ['now it throws', attempt(shipping, shipping.right), ['resolved', 'TypeError', shipping.right]],
+    ['now it throws', attempt(shipping, shipping.right), [REPLACED, 'TypeError', shipping.right]],
     ['debug the exception'],
     ['Write a commit message for all that', attempt(count, count.right), ['resolved']],
   ];

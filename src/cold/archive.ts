@@ -10,6 +10,7 @@ import { check } from './requests';
 import { sessionsIn } from './search/scope';
 import type { Restored } from './store/backup';
 import { erase, expiryRule } from './store/forget';
+import type { Put } from './store/put';
 import type { StoredRecord } from './store/record';
 import { Store, type ArchiveOptions } from './store/store';
 import type * as Api from './types';
@@ -31,10 +32,15 @@ export class Archive {
    * Stores a record in the project of its `cwd`, or else this one. The same agent and `nativeId` update it.
    * `stored` is false when it was forgotten, which holds for all but notes, or lies in an excluded folder.
    */
-  async put(draft: Api.RecordDraft): Promise<{ id: string; stored: boolean }> {
-    const checked = check('record', draft);
-    const { putDraft } = await import('./store/put');
-    return putDraft(this.#store, checked);
+  async put(draft: Api.RecordDraft): Promise<Put> {
+    const [result] = await this.putAll([draft]);
+    return result as Put;
+  }
+
+  async putAll(drafts: Api.RecordDraft[]): Promise<Put[]> {
+    const checked = drafts.map((draft) => check('record', draft));
+    const { putDrafts } = await import('./store/put');
+    return putDrafts(this.#store, checked);
   }
 
   /** Replaces what a model wrote about a record. */
@@ -125,8 +131,13 @@ export class Archive {
 
   /** One record as it is stored, by its whole id. Null when it is gone. */
   async record(id: string): Promise<StoredRecord | null> {
-    const [checked = ''] = check('ids', [id]);
-    return (await this.#reader())(checked) ?? null;
+    return (await this.records([id]))[0] ?? null;
+  }
+
+  /** Those of them that are still there. */
+  async records(ids: string[]): Promise<StoredRecord[]> {
+    const read = await this.#reader();
+    return check('ids', ids).flatMap((id) => read(id) ?? []);
   }
 
   /** Removes records for good: an import does not bring them back. `forgotten` is how many. */

@@ -17,7 +17,7 @@ const UNDECOMPOSED: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø:
 
 /** Longer words are hashes and encoded data, which nobody types. */
 const MAX_WORD_LENGTH = 80;
-const MAX_CACHED_WORDS = 100_000;
+const MAX_CACHED_WORDS = 200_000;
 const cache = new Map<string, string[]>();
 
 /**

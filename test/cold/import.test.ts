@@ -89,6 +89,22 @@ test('a fork, a resumed session and a second copy store shared history once', as
   });
 });
 
+test('a large import, which indexes on a second thread, finds every session and still knows a fork', async () => {
+  const { archive, write, root, home, open } = archiveBox();
+  const shared = messages(['Tune the walrus', 'Its tusks are level.']);
+  utimesSync(write('logs/origin.jsonl', transcript('origin', root, shared)), 1, 1);
+  write(
+    'logs/fork.jsonl',
+    transcript('fork', root, [...shared, ...messages(['Try the narwhal'], '2026-05-02')]),
+  );
+  for (let i = 0; i < 220; i++)
+    write(`logs/${i}.jsonl`, transcript(`s${i}`, root, messages([`Feed seal${i}`])));
+  expect(await archive.import({ paths: ['logs'] })).toMatchObject({ imported: 222, problems: [] });
+  expect(filesHolding(join(home, 'archive/records'), 'tusks')).toHaveLength(1);
+  expect(await texts(open(), 'narwhal')).toEqual(['Try the narwhal']);
+  expect(await texts(open(), 'seal219')).toEqual(['Feed seal219']);
+});
+
 test('a session spread over two files is one, and a hit names the file of its passage', async () => {
   const { archive, write, root } = archiveBox();
   const later = write('later.jsonl', transcript('s', root, messages(['Try the narwhal'], '2026-05-02')));

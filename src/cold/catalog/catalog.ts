@@ -4,6 +4,7 @@ import { loadSqlJs } from '../sql';
 import type { StoredRecord } from '../store/record';
 import type { RecordFiles } from '../store/record-files';
 import type { Entry } from './entry';
+import { Indexer } from './indexer';
 import { Shard } from './shard';
 import { ShardFiles } from './shard-files';
 import { CatalogView } from './view';
@@ -19,6 +20,7 @@ export class Catalog {
   /** The revision at which a record could not be read, by id. */
   private unreadable = new Map<string, string>();
   private fresh: { revisions: ReadonlyMap<string, string>; view: CatalogView } | undefined;
+  private indexer: Indexer | undefined;
   private isInUse = false;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -58,15 +60,27 @@ export class Catalog {
     return this.inTurn(async () => {
       if (!this.isInUse) return;
       this.fresh = undefined;
-      await this.index(record, revision);
+      if (this.indexer) this.indexer.add(record);
+      else await this.index(record, revision);
     });
+  }
+
+  /** What `work` adds is indexed on another thread, and is found after the next refresh. */
+  async indexAside(work: () => Promise<void>): Promise<void> {
+    const indexer = (this.indexer = new Indexer({ records: this.files.folder, catalog: this.folder }));
+    try {
+      await work();
+    } finally {
+      this.indexer = undefined;
+      await indexer.finish();
+    }
   }
 
   /** Ids of the sessions that have any of these anchors. */
   holdersOf(anchors: readonly string[]): string[] {
-    return anchors.length === 0
-      ? []
-      : [...new Set(this.shards.flatMap((shard) => shard.holdersOf(anchors)))].sort();
+    if (anchors.length === 0) return [];
+    const sources = [...this.shards, ...(this.indexer ? [this.indexer] : [])];
+    return [...new Set(sources.flatMap((source) => source.holdersOf(anchors)))].sort();
   }
 
   /** Ids of the files that could not be read at the last refresh. */

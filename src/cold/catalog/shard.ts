@@ -6,7 +6,10 @@ import { toEntry, type Entry } from './entry';
 import { FIELDS, indexedText, runsOf } from './passages';
 
 const SCHEMA = `
-  CREATE TABLE records (id TEXT, entry TEXT);
+  PRAGMA page_size = 16384;
+  PRAGMA auto_vacuum = FULL;
+  PRAGMA journal_mode = OFF;
+  CREATE TABLE entries (list BLOB);
   CREATE TABLE files (first_row INTEGER PRIMARY KEY, paths TEXT);
   CREATE TABLE anchors (anchor TEXT, id TEXT, PRIMARY KEY (anchor, id)) WITHOUT ROWID;
   CREATE VIRTUAL TABLE runs USING fts4(content="", matchinfo=fts3, ${FIELDS.join(', ')});
@@ -45,8 +48,9 @@ export class Shard {
   ) {
     this.db = new sql.Database(bytes);
     if (!bytes) this.db.run(SCHEMA);
-    const [entries] = this.column('SELECT group_concat(entry) FROM records');
-    this.entries = JSON.parse(`[${String(entries ?? '')}]`) as Entry[];
+    const [list] = this.column('SELECT list FROM entries');
+    this.entries =
+      list instanceof Uint8Array ? (JSON.parse(Buffer.from(list.buffer).toString()) as Entry[]) : [];
     for (const entry of this.entries) this.own(entry);
   }
 
@@ -69,7 +73,6 @@ export class Shard {
     });
     insert.free();
     const entry = toEntry(record, { revision, firstRow, runLengths });
-    this.db.run('INSERT INTO records VALUES (?, ?)', [entry.id, JSON.stringify(entry)]);
     this.db.run('INSERT INTO files VALUES (?, ?)', [firstRow, pathList(record)]);
     this.db.run('INSERT OR IGNORE INTO anchors SELECT value, ? FROM json_each(?)', [
       entry.id,
@@ -128,7 +131,14 @@ export class Shard {
   }
 
   serialize(): Uint8Array {
-    if (this.writing) this.db.run('COMMIT');
+    if (this.writing) {
+      this.db.run('REPLACE INTO entries (rowid, list) VALUES (1, ?)', [
+        Buffer.from(JSON.stringify(this.entries)),
+      ]);
+      // A full shard never changes again, and one segment is the quickest to search.
+      if (this.isFull) this.db.run("INSERT INTO runs (runs) VALUES ('optimize')");
+      this.db.run('COMMIT');
+    }
     this.writing = false;
     return this.db.export();
   }

@@ -9,6 +9,9 @@ import type { ImportRequest, ImportResult } from '../types';
 import { Intake } from './intake';
 import { Ledger } from './ledger';
 
+/** From here on, a second thread for indexing earns its start. */
+const MANY_SOURCES = 200;
+
 /** Reads the named paths, or else the agents' stores and the project's git log. */
 export async function runImport(store: Store, request: ImportRequest): Promise<ImportResult> {
   const named = (request.paths ?? []).map((path) => resolve(store.options.project.root, path));
@@ -78,7 +81,7 @@ async function readSources(
 
   const ledger = new Ledger(store, intake.scope);
   const changed = ledger.changed([...paths], new Set(named), (source) => intake.countUnchanged(source));
-  try {
+  const readAll = async (): Promise<void> => {
     for (const [done, change] of changed.entries()) {
       request.onProgress?.({ done, total: changed.length, imported: intake.result.imported });
       const reading = await intake.takeSource(change).catch((error: unknown) => {
@@ -90,6 +93,9 @@ async function readSources(
       await ledger.note(change, reading);
     }
     request.onProgress?.({ done: changed.length, total: changed.length, imported: intake.result.imported });
+  };
+  try {
+    await (changed.length >= MANY_SOURCES ? store.catalog.indexAside(readAll) : readAll());
   } catch (error) {
     // The first fault is the one to report. Without the ledger, the next import only takes longer.
     await ledger.save().catch(() => {});

@@ -7,7 +7,20 @@ import { recordIdOf } from './record';
 import type { Store } from './store';
 import { saveDrafts } from './writer';
 
-export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: string; stored: boolean }> {
+export interface Put {
+  id: string;
+  stored: boolean;
+}
+
+export async function putDrafts(store: Store, drafts: RecordDraft[]): Promise<Put[]> {
+  const excluded = new ExcludedFiles(store.options);
+  const results: Put[] = [];
+  for (const draft of drafts) results.push(await putDraft(store, draft, excluded));
+  if (drafts.length > 0) await store.files.flush();
+  return results;
+}
+
+async function putDraft(store: Store, given: RecordDraft, excluded: ExcludedFiles): Promise<Put> {
   const { project } = store.options;
   const origin = given.filedWith ? store.files.read(given.filedWith) : undefined;
   const draft = { ...given, cwd: given.cwd ?? origin?.cwd ?? project.root };
@@ -22,12 +35,11 @@ export async function putDraft(store: Store, given: RecordDraft): Promise<{ id: 
     await store.tombstones.update(({ ids }) => delete ids[id]);
   if (draft.kind === 'session') await store.catalog.refresh();
   const [outcome] = await saveDrafts(store, [draft], {
-    excluded: new ExcludedFiles(store.options),
+    excluded,
     placement,
     alsoIn: origin?.projects ?? (placement.known ? [] : [project.key]),
     keepStored: draft.kind === 'session',
   });
-  await store.files.flush();
   return { id: outcome?.id ?? id, stored: outcome?.status !== 'forgotten' };
 }
 

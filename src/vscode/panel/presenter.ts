@@ -118,7 +118,7 @@ export class Presenter {
         return editor.run(
           'triad.openSession',
           action.id,
-          this.hits.find(({ id }) => id === action.id)?.passage,
+          this.hits.find(({ id }) => id === action.id)?.excerpt,
         );
       case 'showFix':
         return editor.run('triad.showFix', action.id);

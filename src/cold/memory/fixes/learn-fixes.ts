@@ -7,6 +7,8 @@ import { FixIndex } from './fix-index';
 import { fixMetadataOf } from './fix-record';
 import { fixesInSession } from './session-fixes';
 
+const BATCH = 25;
+
 /**
  * Stores the fixes of sessions that are new or have changed, and indexes every new fix, restored ones too.
  * Returns how many it indexed.
@@ -23,15 +25,13 @@ export async function learnFixes(archive: Archive, home: string, signal?: AbortS
 
   const fixes = new Map<string, StoredRecord>();
   const read = new Set<string>();
-  for (const { id } of unread) {
-    if (signal?.aborted) break;
-    const record = await archive.record(id);
-    if (record?.kind === 'fix') fixes.set(id, record);
-    for (const draft of record?.kind === 'session' ? fixesInSession(record) : []) {
-      const fix = await archive.record((await archive.put(draft)).id);
-      if (fix) fixes.set(fix.id, fix);
-    }
-    read.add(id);
+  for (let start = 0; start < unread.length && !signal?.aborted; start += BATCH) {
+    const ids = unread.slice(start, start + BATCH).map(({ id }) => id);
+    const records = await archive.records(ids);
+    const drafts = records.flatMap((record) => (record.kind === 'session' ? fixesInSession(record) : []));
+    const found = await archive.records((await archive.putAll(drafts)).map(({ id }) => id));
+    for (const record of [...records, ...found]) if (record.kind === 'fix') fixes.set(record.id, record);
+    for (const id of ids) read.add(id);
     await breathe();
   }
   await addToIndexes([...fixes.values()], home);
