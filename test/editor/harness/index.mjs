@@ -29,6 +29,7 @@ export { waitFor };
  * @param {boolean} [options.noFolder] Opens an empty window.
  * @param {boolean} [options.restricted] Leaves the workspace untrusted.
  * @param {boolean} [options.disabled] Keeps the extension from running, for a baseline.
+ * @param {boolean} [options.dormant] Does not wait for the extension to activate.
  * @param {{ width: number, height: number }} [options.viewport]
  * @param {(workspace: object) => unknown} [options.prepare] Runs before the editor starts.
  */
@@ -55,7 +56,7 @@ export async function openEditor(options = {}) {
   });
   page.setDefaultTimeout(90_000);
   const activated = () =>
-    options.disabled
+    options.disabled || options.dormant
       ? evaluate(() => {})
       : evaluate(
           async ({ extension, waitFor }) => void (await waitFor('activation', () => extension.isActive)),
