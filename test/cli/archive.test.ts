@@ -23,7 +23,7 @@ test('imports, searches, lists and shows, as JSON and as text', async () => {
   };
   expect(await json('list')).toMatchObject({ sessions: [summary] });
   expect(await json('search', 'flaky', 'login')).toMatchObject({
-    hits: [{ ...summary, passage: summary.title }],
+    hits: [{ ...summary, passage: expect.stringMatching(/^The login test is flaky\n\nAssistant: I await/) }],
   });
   expect((await json('show', id.slice(0, 6))).turns).toMatchObject([{ role: 'user' }, { role: 'assistant' }]);
   for (const args of [

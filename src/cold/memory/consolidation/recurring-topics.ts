@@ -29,7 +29,8 @@ export class RecurringTopics {
       role === 'user' ? text.slice(0, READ_PER_PROMPT) : [],
     );
     const weights = new Map<string, number>();
-    for (const word of [record.title, ...prompts, ...files].join(' ').match(/\p{L}{3,}/gu) ?? []) {
+    const text = [record.title, ...prompts, ...files].join(' ').replace(/\bhttps?:\/\/\S+/g, ' ');
+    for (const word of text.match(/\p{L}{3,}/gu) ?? []) {
       const [term] = searchTerms(word);
       if (!term) continue;
       increment(weights, term);
