@@ -1,6 +1,6 @@
 import type { Choice } from '../attention/habituation';
 import { byWeight, type Candidate } from '../attention/weights';
-import type { Item, Mode, Rung, Tier } from '../base/item';
+import { fileSubject, type Item, type Mode, type Rung, type Tier } from '../base/item';
 import type { Tokenizer } from '../text/tokens';
 import { CostLedger } from './costs';
 
@@ -71,10 +71,17 @@ function isUnasked(item: Item): boolean {
 
 function chooseSpotlight(ranked: Candidate[], limits: Limits): Set<string> {
   const byBudget = Math.min(7, Math.max(3, Math.round(4 + Math.log2(limits.tokens / 2000))));
-  const subjects = ranked
-    .filter(({ item, weight }) => needsSpotlight(item) && weight >= MIN_GAIN && item.rungs.some(isVerbatim))
-    .map(({ item }) => item.subject);
-  return new Set([...new Set(subjects)].slice(0, limits.spotlightSize || byBudget));
+  const size = limits.spotlightSize || byBudget;
+  const [groups, subjects] = [new Set<string>(), new Set<string>()];
+  for (const { item, weight } of ranked) {
+    if (!needsSpotlight(item) || weight < MIN_GAIN || !item.rungs.some(isVerbatim)) continue;
+    // A failure and the file that it points at are read as one, unless the user has set the count.
+    const isPaired = item.kind === 'failure' && !limits.spotlightSize;
+    const group = isPaired && item.location ? fileSubject(item.location.path) : item.subject;
+    if (groups.size < size) groups.add(group);
+    if (groups.has(group)) subjects.add(item.subject);
+  }
+  return subjects;
 }
 
 class Packer {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { raise } from '../attention/relevance';
 import { digest } from '../base/hash';
 import { PRIORITY, type Item, type Rung } from '../base/item';
@@ -6,6 +7,8 @@ import { fenced, inlineCode, oneLine, plainName } from '../text/markdown';
 import type { Tokenizer } from '../text/tokens';
 import type { Failure } from './failures';
 import type { WorkspaceFiles } from './files';
+import type { CodeLocation } from './code/context';
+import { quotedSource } from './quoted-source';
 import type { Run } from './runs';
 
 export interface TerminalContext {
@@ -37,7 +40,7 @@ export function failureItems(failures: Failure[], context: TerminalContext): Ite
       value: 0.25,
       markdown: `- ${title}${headline ? `: ${inlineCode(headline, 160)}` : ''}`,
     };
-    const excerpts = rank < MAX_DISTILLED ? outputRungs(title, run.analysis, context) : [];
+    const excerpts = rank < MAX_DISTILLED ? outputRungs(title, run.analysis, context, frames) : [];
     const hasOutput = fullTextOf(run.analysis).trim() !== '';
     // Failures behind the newest are often its echoes, or were left for later.
     const base =
@@ -60,7 +63,9 @@ export function failureItems(failures: Failure[], context: TerminalContext): Ite
         : [{ level: 'full', value: 1, markdown: `- ${title}; ${whyNoOutput(run)}` }],
       fullText: fullTextOf(run.analysis),
       version: digest(
-        excerpts.length > 0 ? excerptOf(run.analysis, EXCERPTS[0], context).text.replace(TIMINGS, '') : id,
+        excerpts.length > 0
+          ? excerptOf(run.analysis, EXCERPTS[0], context, []).text.replace(TIMINGS, '')
+          : id,
       ),
       update: {
         key: `${run.running ? '' : run.endedAt} ${changedSince.length > 0}`,
@@ -133,10 +138,16 @@ export function outputItems(runs: Run[], query: string, context: TerminalContext
     });
 }
 
-function outputRungs(title: string, analysis: OutputAnalysis, context: TerminalContext): Rung[] {
+/** The code around `frames` goes in under its own path, so the output's copy of it is left out. */
+function outputRungs(
+  title: string,
+  analysis: OutputAnalysis,
+  context: TerminalContext,
+  frames: CodeLocation[] = [],
+): Rung[] {
   const rungs: Rung[] = [];
   for (const size of EXCERPTS) {
-    const { text, shortened } = excerptOf(analysis, size, context);
+    const { text, shortened } = excerptOf(analysis, size, context, frames);
     const markdown = `### ${title}\n${fenced(text)}`;
     if (text && markdown !== rungs.at(-1)?.markdown)
       rungs.push({ level: shortened ? 'excerpt' : 'full', value: size.value, markdown });
@@ -144,19 +155,20 @@ function outputRungs(title: string, analysis: OutputAnalysis, context: TerminalC
   return rungs;
 }
 
-const distilled = new WeakMap<OutputAnalysis, Map<string, Excerpt>>();
+const distilled = new WeakMap<OutputAnalysis, LRUCache<string, Excerpt>>();
 const fullTexts = new WeakMap<OutputAnalysis, string>();
 
 function excerptOf(
   analysis: OutputAnalysis,
   size: (typeof EXCERPTS)[number],
-  { budget, tokenizer }: TerminalContext,
+  { budget, tokenizer, files }: TerminalContext,
+  frames: CodeLocation[],
 ): Excerpt {
   const tokens = Math.min(size.most, Math.max(size.least, Math.round(size.share * budget)));
-  const known = distilled.get(analysis) ?? new Map<string, Excerpt>();
+  const known = distilled.get(analysis) ?? new LRUCache<string, Excerpt>({ max: 12 });
   distilled.set(analysis, known);
-  const key = `${tokenizer.name} ${tokens}`;
-  const excerpt = known.get(key) ?? analysis.excerpt(tokens, tokenizer);
+  const key = [tokenizer.name, tokens, ...frames.map(({ path }) => files.read(path)?.version)].join();
+  const excerpt = known.get(key) ?? analysis.excerpt(tokens, tokenizer, quotedSource(frames, files));
   known.set(key, excerpt);
   return excerpt;
 }

@@ -19,6 +19,22 @@ describe('terminal failures', () => {
     expect(text).not.toContain('ship12');
   });
 
+  it('leave out the source that the runner quotes, unless the file has changed since', async () => {
+    const frame = (title) => `FAIL test/cart.test.js > takes ten percent off
+AssertionError: ${ERROR}
+ ❯ test/cart.test.js:6:10
+      5| test('${title}', () => {
+      6|   assert.equal(applyDiscount(200, 10), 180);
+`;
+    const terminalAfter = async (title) =>
+      (await contextAfter([failedRun({ output: frame(title) })])).text.split('## Terminal');
+    const [code, terminal] = await terminalAfter('takes ten percent off');
+    expect(code).toContain("test('takes ten percent off'");
+    expect(terminal).not.toContain('5| test(');
+    expect(terminal).toContain('6|   assert.equal');
+    expect((await terminalAfter('had another name'))[1]).toContain("5| test('had another name'");
+  });
+
   it('are found in the output when a pipe hides the exit code', async () => {
     expect((await contextAfter([failedRun({ command: 'npm test | tail', exitCode: 0 })])).text).toContain(
       'failed (by its output)',

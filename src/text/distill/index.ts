@@ -29,7 +29,7 @@ export interface OutputAnalysis {
   readonly failedTests: string[];
   readonly redactions: Finding[];
   /** The lines that explain the failure, verbatim and in order, in at most `budget` tokens. */
-  excerpt(budget: number, tokenizer: Tokenizer): Excerpt;
+  excerpt(budget: number, tokenizer: Tokenizer, skips?: (line: string) => boolean): Excerpt;
   excerptByCharacters(max: number): string;
   fullText(maxCharacters: number): string;
 }
@@ -74,8 +74,12 @@ export function analyzeOutput(raw: string, capacity = DEFAULT_CAPACITY): OutputA
     get redactions() {
       return transcript().redactions;
     },
-    excerpt(budget, tokenizer) {
-      const excerpt = buildExcerpt(transcript(), order(), budget, (text) => tokenizer.count(text));
+    excerpt(budget, tokenizer, skips) {
+      // The best line stays, even if the source spells it out too.
+      const wanted = skips
+        ? order().filter((index, i) => i === 0 || !skips(transcript().line(index)))
+        : order();
+      const excerpt = buildExcerpt(transcript(), wanted, budget, (text) => tokenizer.count(text));
       return { ...excerpt, tokens: tokenizer.count(excerpt.text) };
     },
     excerptByCharacters,

@@ -58,7 +58,8 @@ const inMail = [{ path: 'src/mail.ts', active: true, line: 2 }];
 describe('for a failing test', () => {
   it('finds the test, and the cause two calls away in a closed file', async () => {
     const items = await project(SHOP).rank({ output, tabs: inMail });
-    expect(items.slice(0, 3).map(({ id }) => id)).toEqual(expect.arrayContaining([CAUSE, FAILING_TEST]));
+    expect(items[0].id).toBe(CAUSE);
+    expect(items.slice(0, 5).map(({ id }) => id)).toEqual(expect.arrayContaining([CAUSE, FAILING_TEST]));
     expect(relevanceOf(items, 'file:src/pricing/coupons.ts#printVoucher')).toBeLessThan(
       relevanceOf(items, CAUSE) / 5,
     );

@@ -57,6 +57,7 @@ function describeRegions({
   const probeInProse = matcher.inText('prose', clues.code, 3);
   const probeInName = matcher.inName(clues.code, 2);
   const errorInCode = matcher.inText('code', clues.error, 6);
+  const errorInName = matcher.inName(clues.error, 3);
   const phrase = matcher.inStrings(clues.phrases, 2);
   const frames = strengthsOf(anchors, ['frame', 'diagnostic']);
   const edits = strengthsOf(anchors, ['edit', 'change']);
@@ -79,6 +80,7 @@ function describeRegions({
       if (clues.goal === 'fault' ? isOtherTest : isUnrelated) continue;
       if (!ownerWords.has(owner))
         ownerWords.set(owner, coverage(searchTerms(owner), clues.title, clues.code));
+      const [wording, { length }] = [file.index.wordings[r], file.codeLinesOf(region)];
       const signals: Signals = {
         frame: Math.sqrt(frames.get(region) ?? 0),
         edited: edits.get(region) ?? (cursor.get(region) ?? 0) / 2,
@@ -89,6 +91,7 @@ function describeRegions({
         owner: activation.owners.get(owner) ?? 0,
         ownerWords: ownerWords.get(owner) ?? 0,
         mentioned: kind === 'test' ? 0 : (clues.names.get(region.name) ?? 0),
+        ownerMentioned: clues.names.get(owner) ?? 0,
         nameCovered: coverage(file.index.nameTerms[r] ?? [], clues.title),
         titleInCode: titleInCode(f, r),
         titleInProse: titleInProse(f, r),
@@ -97,6 +100,7 @@ function describeRegions({
         probeInProse: probeInProse(f, r),
         probeInName: probeInName(f, r),
         errorInCode: errorInCode(f, r),
+        errorInName: errorInName(f, r),
         phrase: phrase(f, r),
         namesake: ties.namesake,
         imported: ties.imported,
@@ -104,8 +108,10 @@ function describeRegions({
         pathWords: ties.pathWords,
         fileWords: ties.fileWords,
         open: ties.open,
-        size: Math.log(Math.min(100, 1 + file.codeLinesOf(region).length)) / Math.log(100),
-        branches: Math.log(Math.min(20, 1 + (file.index.wordings[r]?.branches ?? 0))) / Math.log(20),
+        size: Math.log(Math.min(100, 1 + length)) / Math.log(100),
+        long: Math.min(1, length / 300),
+        pattern: Number(wording?.hasPattern ?? false),
+        branches: Math.log(Math.min(20, 1 + (wording?.branches ?? 0))) / Math.log(20),
         declaration: Number(kind === 'class' || kind === 'type' || kind === 'block'),
         variable: Number(kind === 'variable'),
         setUp: Number(isConstructor(region)),

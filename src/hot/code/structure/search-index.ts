@@ -14,9 +14,12 @@ export interface Wording {
   codeLength: number;
   proseLength: number;
   branches: number;
+  /** It holds a regular expression. */
+  hasPattern: boolean;
 }
 
 const BRANCH = /\b(?:if|elif|for|while|case|when|unless|except|catch|match)\b|&&|\|\|| \? /g;
+const PATTERN = /\\[dswb]|\[\^|\(\?[:=!<P]/;
 
 /** Finds a file's regions by their words. */
 export class SearchIndex {
@@ -79,6 +82,7 @@ function wordingOf(file: SourceFile, region: Region): Wording {
     codeLength: code.length,
     proseLength: prose.length,
     branches: text.match(BRANCH)?.length ?? 0,
+    hasPattern: PATTERN.test(text),
   };
 }
 
