@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -16,6 +16,18 @@ describe('the docs', () => {
     const output = execFileSync(process.execPath, [example], { cwd: root, env, encoding: 'utf8' });
     for (const part of ['Checkout is down', 'small diffs', 'whole cents', 'SHOP-7', 'a cent short'])
       expect(output).toContain(part);
+  });
+
+  it('promise types, which compile with no other package', () => {
+    const { root, env, write } = sandbox();
+    write('index.d.ts', read('dist/index.d.ts'));
+    const tsc = [resolve('node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--target', 'es2022'];
+    const { status, stdout } = spawnSync(process.execPath, [...tsc, 'index.d.ts'], {
+      cwd: root,
+      env,
+      encoding: 'utf8',
+    });
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
   });
 
   it('list every setting (npm run manifest)', () => {

@@ -10,7 +10,6 @@ import {
   type ResolvedSettings,
   type SettingsLayer,
 } from '../settings/resolve';
-import type { Settings } from '../settings/schema';
 import { redactDeep } from '../text/redaction';
 
 const MIRROR = 'settings-mirror.json';
@@ -24,7 +23,7 @@ export class SettingsSource {
   private own: Configuration | undefined;
   private cached: { from: unknown[]; resolved: ResolvedSettings & { trusted: boolean } } | undefined;
 
-  constructor(home: string, folder: string, overrides?: Partial<Settings>) {
+  constructor(home: string, folder: string, overrides?: Record<string, unknown>) {
     this.user = new StateFile(join(home, MIRROR), FORMAT);
     this.workspace = new StateFile(join(folder, MIRROR), FORMAT);
     this.overrides = overrides ? [{ scope: 'user', values: overrides }] : [];

@@ -22,7 +22,7 @@ export interface TriadOptions {
   /** Where state and the archive live. The default is `TRIAD_HOME`, else `~/.context-triad`. */
   home?: string;
   /** Overrides for `triad.*` settings, keyed without the prefix. */
-  settings?: Partial<Settings>;
+  settings?: Record<string, unknown>;
   /** The time in ms. */
   clock?: () => number;
   tokenizer?: Tokenizer;

@@ -1,4 +1,5 @@
 import { decay } from '../attention/weights';
+import { isInside } from '../base/paths';
 import type { CodeLocation, FailureClue } from './code/context';
 import type { WorkspaceFiles } from './files';
 import { replaces, type Run } from './runs';
@@ -88,6 +89,13 @@ function filesChangedSince(
   const edited = edits
     .filter(({ at, origin }) => (origin === 'disk' ? isSince(timeOf(at, 0)) : timeOf(at, 0) > run.endedAt))
     .map(({ path }) => files.display(path))
-    .filter((path) => named.has(path) || (run.kind !== 'other' && !files.exclusionOf(path)));
+    .filter((path) => named.has(path) || (run.kind !== 'other' && mayBearOnACheck(path, files)));
   return [...new Set([...[...named].filter((path) => isSince(files.modifiedAt(path) ?? 0)), ...edited])];
+}
+
+/** Changing a theme or a budget writes a settings file, which no check reads. */
+function mayBearOnACheck(path: string, files: WorkspaceFiles): boolean {
+  const isInWorkspace =
+    files.roots.length === 0 || files.roots.some((root) => isInside(root, files.absolute(path)));
+  return isInWorkspace && !/(?:^|\/)\.vscode\//.test(path) && !files.exclusionOf(path);
 }

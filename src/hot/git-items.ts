@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { raise } from '../attention/relevance';
 import { PRIORITY, type Item, type Rung, type Skipped } from '../base/item';
-import { splitDiff } from '../text/diff';
-import { clipLine, type LineRange } from '../text/lines';
+import { changedLines, splitDiff } from '../text/diff';
+import { clipLine, formatRange, type LineRange } from '../text/lines';
 import { fenced, inlineCode, plainName } from '../text/markdown';
 import { redact, type Finding } from '../text/redaction';
 import type { WorkspaceFiles } from './files';
@@ -28,6 +28,7 @@ type Hunk = FileDiff['hunks'][number];
 
 const MAX_FILES = 60;
 const MAX_NAMED = 8;
+const SHORT_ADDITION = 40;
 const EXCERPT_CHARACTERS = [12_000, 3000, 900];
 const GENERATED = /(?:^|\/)(?:[\w-]+[-.]lock(?:\.json|\.yaml)?|go\.sum|.+\.(?:min\.\w+|map|snap))$/;
 const ASKS_ABOUT_CHANGES = /\b(diff|changes?|changed|commit|review|uncommitted|staged|pull request|pr)\b/i;
@@ -53,7 +54,7 @@ export function gitItems(git: GitState, context: GitContext): GitItems {
   const changes = uncommitted
     .filter(({ path }) => !GENERATED.test(path))
     .slice(0, MAX_FILES)
-    .flatMap(({ path, hunks }) => hunks.map(({ newLines }) => ({ path, lines: newLines })));
+    .flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, lines: changedLines(hunk) })));
   return { items, changes, skipped };
 }
 
@@ -135,14 +136,18 @@ function diffItem(file: FileDiff, git: GitState, ofBranch: boolean, context: Git
     if (text && markdown !== rungs.at(-1)?.markdown)
       rungs.push({ level: text === whole ? 'full' : 'excerpt', value: 1 - 0.2 * i, markdown });
   }
-  rungs.push({
-    level: hunks.length > 0 ? 'reference' : 'full',
-    value: 0.15,
-    markdown: `- ${title} (${size})`,
-  });
-
   const inConflict = !ofBranch && git.conflicts?.includes(path);
   const isAsked = ofBranch || ASKS_ABOUT_CHANGES.test(context.query);
+  // New lines at the cursor or on the failure's stack go in as code, and their diff would only repeat them.
+  const isShownAsCode = !isAsked && !inConflict && removed === 0 && added <= SHORT_ADDITION;
+  const [only] =
+    isShownAsCode && hunks.length === 1 && hunks.every((hunk) => distance(hunk) === 0) ? hunks : [];
+  rungs.push({
+    level: hunks.length > 0 ? 'reference' : 'full',
+    value: only ? 0.97 : 0.15,
+    markdown: `- ${title} (${only ? `new: lines ${formatRange(changedLines(only))}` : size})`,
+  });
+
   // What changed since the last commit is the first suspect when something fails.
   const base = inConflict
     ? 1

@@ -42,6 +42,17 @@ export function splitDiff(unified: string): FileDiff[] {
   }));
 }
 
+/** The new file's lines from a hunk's first change to its last, less blank ones. A removal counts as the line before it. */
+export function changedLines({ newLines, text }: Hunk): LineRange {
+  const changed: number[] = [];
+  let next = newLines[0];
+  for (const line of text.split('\n').slice(1)) {
+    if (/^[+-].*\S/.test(line)) changed.push(line.startsWith('+') ? next : Math.max(newLines[0], next - 1));
+    if (!/^[-\\]/.test(line)) next++;
+  }
+  return [changed[0] ?? newLines[0], changed.at(-1) ?? newLines[1]];
+}
+
 /** Removes the parts of excluded files from a diff, or from output that holds one. A rename counts by both names. */
 export function dropExcludedFiles(text: string, isExcluded: (path: string) => boolean): string {
   if (!text.includes('@@ -') && !text.includes('diff --')) return text;

@@ -101,6 +101,21 @@ describe('git', () => {
     expect(skipped).toContainEqual({ label: 'Changes to .env', reason: expect.stringContaining('excluded') });
   });
 
+  it('names new lines at the cursor rather than repeating them, unless asked for the diff', async () => {
+    const before = 'export function first() {\n  return 1;\n}\n';
+    const { triad, editor, commitAll, write } = quietShop({ files: { 'src/steps.js': before } });
+    commitAll();
+    const body = Array.from({ length: 12 }, (_, i) => `  total += stepNumber(${i}, total);\n`).join('');
+    write('src/steps.js', `${before}\nexport function second(total) {\n${body}}\n`);
+    editor.tabs = [{ path: 'src/steps.js', active: true, line: 7 }];
+    const { text } = await triad.assemble();
+    expect(text).toContain('src/steps.js (new: lines 5-18)');
+    expect(text.match(/stepNumber\(5,/g)).toHaveLength(1);
+    expect((await triad.assemble({ query: 'review my changes' })).text).toContain(
+      '+  total += stepNumber(5,',
+    );
+  });
+
   it('reports a conflict, and gives the branch diff only on request', async () => {
     const { triad, commitAll, write, git } = quietShop({ files: { 'rate.txt': 'one\n' } });
     commitAll();

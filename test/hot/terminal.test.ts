@@ -78,6 +78,15 @@ AssertionError: ${ERROR}
     expect(await edited(minutesAgo(5))).not.toContain('stale');
   });
 
+  it.each(['.vscode/settings.json', '../User/settings.json'])(
+    'are not marked stale by a change to %s',
+    async (path) => {
+      const { text } = await contextAfter([failedRun()], { edits: [{ path, at: minutesAgo(0.2) }] });
+      expect(text).toContain(ERROR);
+      expect(text).not.toContain('stale');
+    },
+  );
+
   it('are marked stale when a file that they name changes on disk', async () => {
     const { triad, root } = shop();
     utimesSync(join(root, 'test/cart.test.js'), new Date(), new Date(minutesAgo(0.1)));
