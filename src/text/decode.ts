@@ -1,3 +1,5 @@
+import { isAscii } from 'node:buffer';
+
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 const SAMPLE_BYTES = 8192;
@@ -27,6 +29,8 @@ export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
 export function decodeText(bytes: Uint8Array): string | undefined {
   const encoding = detectEncoding(bytes);
   if (!encoding) return undefined;
+  if (encoding === 'utf-8' && isAscii(bytes))
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
   const text = new TextDecoder(encoding).decode(bytes);
   const isLegacy = encoding === 'utf-8' && text.includes('\ufffd') && !/[^\x00-\x7f\ufffd]/.test(text);
   // Decoding as a stream avoids a fast path in some Node versions that reads it as Latin-1.

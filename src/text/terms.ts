@@ -17,7 +17,7 @@ const UNDECOMPOSED: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø:
 
 /** Longer words are hashes and encoded data, which nobody types. */
 const MAX_WORD_LENGTH = 80;
-const MAX_CACHED_WORDS = 200_000;
+const MAX_CACHED_WORDS = 100_000;
 const cache = new Map<string, string[]>();
 
 /**
@@ -29,6 +29,15 @@ export function searchTerms(text: string): string[] {
   const terms: string[] = [];
   for (const word of text.match(WORD) ?? []) {
     for (const term of cache.get(word) ?? remember(word)) terms.push(term);
+  }
+  return terms;
+}
+
+/** Quicker than `searchTerms` where words repeat a lot, as in code. */
+export function distinctTerms(text: string): Set<string> {
+  const terms = new Set<string>();
+  for (const word of new Set(text.match(WORD))) {
+    for (const term of cache.get(word) ?? remember(word)) terms.add(term);
   }
   return terms;
 }

@@ -18,7 +18,7 @@ export class Indexer {
   private readonly holders = new Map<string, string[]>();
 
   constructor(folders: IndexerFolders) {
-    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+    const resourceLimits = { maxYoungGenerationSizeMb: 6 };
     this.worker = new Worker(join(distFolder, 'indexer-worker.js'), { workerData: folders, resourceLimits });
     this.worker.on('error', () => {});
     this.ended = new Promise((done) => this.worker.once('exit', done));

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
-import { searchTerms } from '../../../text/terms';
+import { distinctTerms } from '../../../text/terms';
 import type { WorkspaceFiles } from '../../files';
 import { phrasesIn } from '../structure/tokens';
 import { importsIn } from './imports';
@@ -62,10 +62,13 @@ function diskStamp(files: WorkspaceFiles, path: string): string {
 }
 
 function profileOf(path: string, text: string): Profile {
+  const phrases = new Set<string>();
+  for (const message of new Set(text.match(MESSAGE)))
+    for (const phrase of phrasesIn(message)) phrases.add(phrase);
   return {
     size: text.length,
-    terms: new Set(searchTerms(text)),
-    phrases: new Set(text.match(MESSAGE)?.flatMap(phrasesIn)),
+    terms: distinctTerms(text),
+    phrases,
     defines: definitionsIn(text),
     imports: importsIn(path, text),
     reexports: REEXPORT.test(text),

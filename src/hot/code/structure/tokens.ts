@@ -47,7 +47,9 @@ export function phrasesIn(text: string): string[] {
     unescaped(text)
       .toLowerCase()
       .match(/[\p{L}\d]{2,}/gu) ?? [];
-  return [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`)];
+  const phrases: string[] = words.slice();
+  for (let i = 1; i < words.length; i++) phrases.push(`${words[i - 1]} ${words[i]}`);
+  return phrases;
 }
 
 /** Keeps `\n` and its like from sticking to the next word. */
