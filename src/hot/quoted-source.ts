@@ -1,10 +1,10 @@
+import { withoutGutter } from '../text/lines';
 import type { CodeLocation } from './code/context';
 import type { WorkspaceFiles } from './files';
 
 /** Runners print from a few lines to a whole function above a frame, and a few below. */
 const LINES_ABOVE = 60;
 const LINES_BELOW = 5;
-const GUTTER = /^[\s>]*(?:\d+ ?[|│])?/;
 
 /** Tells the lines of an output that only repeat the source around its frames. A frame's own line is not one. */
 export function quotedSource(frames: CodeLocation[], files: WorkspaceFiles): (line: string) => boolean {
@@ -14,5 +14,5 @@ export function quotedSource(frames: CodeLocation[], files: WorkspaceFiles): (li
   );
   const quoted = new Set(around.map((line) => line.trim()));
   for (const frame of frames) quoted.delete(linesOf(frame)[frame.line - 1]?.trim() ?? '');
-  return (line) => !line.startsWith('>') && line.trim() !== '' && quoted.has(line.replace(GUTTER, '').trim());
+  return (line) => !line.startsWith('>') && line.trim() !== '' && quoted.has(withoutGutter(line));
 }

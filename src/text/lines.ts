@@ -24,3 +24,8 @@ export function clipLine(line: string, maxLength = MAX_LINE_LENGTH): string {
   const kept = line.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
   return `${kept}… [${line.length - kept.length} more characters]`;
 }
+
+/** A source line as a tool quotes it, less its marker, line number and indentation. */
+export function withoutGutter(line: string): string {
+  return line.replace(/^[\s>]*(?:\d+ ?[|│])?/, '').trim();
+}

@@ -53,7 +53,11 @@ export async function exportArchive({ triad }: ExtensionServices): Promise<void>
 
 export async function restoreArchive({ triad, log, notifyChanged }: ExtensionServices): Promise<void> {
   const [source] =
-    (await vscode.window.showOpenDialog({ title: 'Restore Archive', openLabel: 'Restore' })) ?? [];
+    (await vscode.window.showOpenDialog({
+      defaultUri: vscode.Uri.file(homedir()),
+      title: 'Restore Archive',
+      openLabel: 'Restore',
+    })) ?? [];
   if (!source) return;
   const { restored, problems } = await working('Restoring the archive', triad.archive.restore(source.fsPath));
   notifyChanged();

@@ -1,5 +1,5 @@
 import { pathProxy } from '../../base/path-proxy';
-import { EngineThread } from '../../vscode/engine/engine-thread';
+import { EngineThread } from '../engine/engine-thread';
 import type { RemoteTriad } from '../engine/protocol';
 import type { ExtensionServices } from '../services';
 

@@ -85,4 +85,46 @@ describe('the archive', () => {
     await editor.dialog('Forget');
     await waitFor('the session to go', async () => !/login/.test(await titles()));
   });
+
+  const toast = (text) => editor.page.locator('.notifications-toasts').getByText(text).waitFor();
+
+  it("has the user's model rewrite a gist, whose questions then find the session", async () => {
+    const found = async () => JSON.parse(await editor.cli('search', '--json', 'preproduction listener')).hits;
+    assert.deepEqual(await found(), []);
+    const questions = ['Where is the preproduction listener?'];
+    await editor.model.script(JSON.stringify({ gist: 'Staging is on 8443.', questions }));
+    await editor.palette('Triad: Rewrite Gists with a Chat Model…');
+    await editor.pick('Scripted');
+    await editor.pick('Send the newest 1 session');
+    await toast('Rewrote 1 gist');
+    assert.match(JSON.stringify(await editor.model.requests()), /Port 8443/);
+    assert.equal((await found())[0].role, 'model');
+  });
+
+  it('imports on request, and consolidates near-duplicates without losing one', async () => {
+    for (const id of ['three', 'four'])
+      writeTranscript(editor, id, `Why do exports stall? ${ANSWER}`, `${ANSWER} See ${id}.`);
+    await editor.palette('Triad: Import Sessions…');
+    await editor.pick('This project');
+    const copies = async () => (await titles()).match(/exports stall/g)?.length;
+    await waitFor('the import', async () => (await copies()) === 2);
+    await editor.palette('Triad: Consolidate Archive');
+    await toast('1 near-duplicate merged');
+    assert.equal(await copies(), 2);
+  });
+
+  it('restores from its own export what was forgotten since', async () => {
+    const file = join(editor.userHome, 'triad-archive.jsonl');
+    await editor.palette('Triad: Export Archive…');
+    await editor.answer('Export Archive', file);
+    await editor.page
+      .getByText(/Exported \d+ records/)
+      .first()
+      .waitFor();
+    await editor.cli('forget', '--everything', '--yes');
+    assert.doesNotMatch(await titles(), /staging/);
+    await editor.palette('Triad: Restore Archive…');
+    await editor.pick('triad-archive.jsonl');
+    await waitFor('the restore', async () => /staging/.test(await titles()));
+  });
 });

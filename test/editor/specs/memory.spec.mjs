@@ -95,6 +95,18 @@ describe('memory', () => {
     await editor.screenshot('memory-resume');
   });
 
+  it('raises what was pinned, until learned attention is reset', async () => {
+    await editor.open('other.js');
+    const use = async () =>
+      JSON.parse(await editor.cli('assemble', '--json')).items.find(({ id }) =>
+        id.startsWith('file:other.js'),
+      ).signals.use;
+    await editor.palette('Triad: Pin File');
+    await waitFor('the rise', async () => (await use()) > 1);
+    await editor.palette('Triad: Reset Learned Attention');
+    await waitFor('the reset', async () => (await use()) === 1);
+  });
+
   it('adds a suggested rule to the persona only once it is accepted', async () => {
     assert.doesNotMatch(await editor.copyContext(), /pnpm/);
     await editor.palette('Triad: Suggest Persona Rules');

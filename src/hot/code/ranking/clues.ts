@@ -1,3 +1,4 @@
+import { withoutGutter } from '../../../text/lines';
 import { searchTerms } from '../../../text/terms';
 import type { Anchor } from '../anchors';
 import type { CodeContext } from '../context';
@@ -165,7 +166,7 @@ function errorTexts(
   const ownWords = (text: string): string =>
     text
       .split('\n')
-      .filter((line) => !quoted.has(line.replace(/^[\s>]*(?:\d+ ?\|)?/, '').trim()))
+      .filter((line) => !quoted.has(withoutGutter(line)))
       .join('\n')
       .replace(PATH, ' ');
   return [
