@@ -15,7 +15,7 @@ const NODE_ENTRIES = {
   hook: 'src/agents/hooks/main.ts',
   index: 'src/index.ts',
   extension: 'src/vscode/extension.ts',
-  'engine-worker': 'src/vscode/engine/engine-worker.ts',
+  'engine-worker': 'src/vscode/threads/engine-worker.ts',
   'import-worker': 'src/vscode/archive/import-worker.ts',
   'indexer-worker': 'src/cold/catalog/indexer-worker.ts',
 };

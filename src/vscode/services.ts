@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Delivery, RemoteTriad } from './engine/protocol';
+import type { Delivery, RemoteTriad } from './threads/protocol';
 
 export interface CopyRequest {
   query?: string;

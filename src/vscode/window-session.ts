@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { describeError } from '../base/errors';
 import { Capture } from './capture';
 import { SettingProblems, readConfiguration } from './configuration';
-import { Engine } from './engine/engine';
+import { Engine } from './threads/engine';
 import { pathProxy } from '../base/path-proxy';
-import type { Delivery, EngineOptions, RemoteTriad } from './engine/protocol';
+import type { Delivery, EngineOptions, RemoteTriad } from './threads/protocol';
 import { debounce } from './timing';
 
 const PAUSED = 'paused';

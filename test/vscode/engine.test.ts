@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError, PausedError } from '../../src/base/errors';
-import { Engine } from '../../src/vscode/engine/engine';
+import { Engine } from '../../src/vscode/threads/engine';
 import { pathProxy } from '../../src/base/path-proxy';
 import { sandbox } from '../support/sandbox';
 

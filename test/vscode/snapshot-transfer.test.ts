@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SnapshotPacker, SnapshotUnpacker } from '../../src/vscode/engine/snapshot-transfer';
+import { SnapshotPacker, SnapshotUnpacker } from '../../src/vscode/threads/snapshot-transfer';
 
 const long = (letter) => letter.repeat(50_000);
 

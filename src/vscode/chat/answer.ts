@@ -7,7 +7,7 @@ import type { AssembleRequest } from '../../engine/requests';
 import { MIN_BUDGET, type Settings } from '../../settings/schema';
 import { inlineCode } from '../../text/markdown';
 import { redact } from '../../text/redaction';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 import { History, steeringQuery } from './history';
 import { itemNamed, namesLacking, showsMore } from './lacking';
 import { Prompt } from './prompt';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import type { Turn } from '../../cold/session';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 import type { Exchange } from './types';
 
 /** What an answered turn carries in its result. The editor saves it with the chat, so it outlives a reload. */

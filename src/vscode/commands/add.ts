@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError, PausedError } from '../../base/errors';
 import type { Capture } from '../capture';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 
 const PLACES = [
   {

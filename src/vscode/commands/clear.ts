@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 
 const TIERS = [
   {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 
 export async function exportSnapshot(triad: RemoteTriad): Promise<string | undefined> {
   // Taken before the dialog opens, so that it replays what the user has just seen.

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import type { Pin } from '../../base/item';
 import { formatRange } from '../../text/lines';
 import { selectedLines, snapshotPath } from '../capture/paths';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 import type { ExtensionServices } from '../services';
 
 /** A menu passes the file that was clicked, and the Explorer also all that are selected. */

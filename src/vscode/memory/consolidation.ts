@@ -3,7 +3,7 @@ import { describeError } from '../../base/errors';
 import { counted } from '../archive/wording';
 import type { ExtensionServices } from '../services';
 import { debounce } from '../timing';
-import { onSideThread } from './side-thread';
+import { onSideThread } from '../threads/side-thread';
 
 const IDLE_MS = 5 * 60_000;
 

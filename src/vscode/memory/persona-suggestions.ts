@@ -3,7 +3,7 @@ import type { Suggestion } from '../../engine/memory/memory';
 import { counted, literal } from '../archive/wording';
 import { PersonaPlace } from '../commands/persona-place';
 import type { ExtensionServices } from '../services';
-import { onSideThread } from './side-thread';
+import { onSideThread } from '../threads/side-thread';
 
 interface Choice extends vscode.QuickPickItem {
   /** Resolves to the verdict, if the user gave one. */

@@ -1,6 +1,6 @@
 import { describeError } from '../../base/errors';
 import type { ArchiveData, ContextData, Loaded, StatusData, Typed } from '../../panel/protocol';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 
 const MAX_HITS = 20;
 

@@ -2,7 +2,7 @@ import { describeError } from '../../base/errors';
 import { validate } from '../../base/validate';
 import { requestSchema, type Action } from '../../panel/actions';
 import type { ArchiveData, HostMessage, PanelData, Receipt, TabName, Typed } from '../../panel/protocol';
-import type { RemoteTriad } from '../engine/protocol';
+import type { RemoteTriad } from '../threads/protocol';
 import { attempt, loadArchive, loadContext, loadStatus } from './load';
 
 /** What only the editor can do for the panel. */

@@ -1,6 +1,6 @@
 import { pathProxy } from '../../base/path-proxy';
-import { EngineThread } from '../engine/engine-thread';
-import type { RemoteTriad } from '../engine/protocol';
+import { EngineThread } from './engine-thread';
+import type { RemoteTriad } from './protocol';
 import type { ExtensionServices } from '../services';
 
 /** Runs long work on a second engine that ends with it, so that Copy never waits. It reads this window's mirrored settings. */
