@@ -18,6 +18,8 @@ export interface LoggedEdit {
   origin: EditOrigin;
   /** Exists only in the buffer, so discarding the buffer undoes it. */
   unsaved?: boolean;
+  /** Known only from the file watcher, so a save or a reload that follows accounts for it. */
+  unexplained?: boolean;
 }
 
 /** The latest edits of the latest files, by key. Each range follows the edits made after it. */

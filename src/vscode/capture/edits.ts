@@ -1,11 +1,10 @@
+import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Edit } from '../../hot/snapshot';
 import { EditLog, toLineChange, type LineChange, type LoggedEdit } from './edit-log';
 import { isCapturable, snapshotPath } from './paths';
 import { isoTime, type CaptureScope } from './scope';
 
-/** A save, or an open file's reload, is also reported by the file watcher within this time. */
-const ECHO_MS = 3000;
 /** The editor reloads a file as one span from the first difference to the last. A long one says little. */
 const LONGEST_RELOAD = 80;
 /** A formatter or a replace-all makes thousands of changes at once, of which no single one is "the" edit. */
@@ -14,8 +13,11 @@ const MAX_CHANGES = 50;
 /** Where the user typed, and what other programs changed. */
 export class EditTracker {
   private readonly log = new EditLog();
-  /** For each loaded document, when it was last saved or reloaded. */
-  private readonly syncedAt = new Map<string, number>();
+  /**
+   * For each loaded document, the stamp of its file when it was last saved or reloaded. The file watcher reports
+   * those too, before the editor does or any time after.
+   */
+  private readonly synced = new Map<string, string | undefined>();
   /**
    * The first keystroke in a saved file looks just like a reload, until the "dirty" event that follows it.
    * So such a change waits here for a moment.
@@ -33,11 +35,11 @@ export class EditTracker {
 
   changedOnDisk(uri: vscode.Uri): void {
     const key = uri.toString();
-    const syncedAt = this.syncedAt.get(key);
-    if (syncedAt !== undefined && Date.now() - syncedAt < ECHO_MS) return;
+    const synced = this.synced.get(key);
+    if (synced && synced === stampOf(uri)) return;
     // Only a loaded document reports which lines moved.
-    if (syncedAt === undefined) this.log.forget(key);
-    if (!this.scope.paused) this.log.record(key, { at: Date.now(), origin: 'disk' });
+    if (!this.synced.has(key)) this.log.forget(key);
+    if (!this.scope.paused) this.log.record(key, { at: Date.now(), origin: 'disk', unexplained: true });
   }
 
   forget(uri: vscode.Uri): void {
@@ -71,7 +73,10 @@ export class EditTracker {
   }
 
   private opened({ uri }: vscode.TextDocument): void {
-    if (isCapturable(uri)) this.syncedAt.set(uri.toString(), 0);
+    if (!isCapturable(uri)) return;
+    this.synced.set(uri.toString(), undefined);
+    // The document starts from what the watcher reported, so no save or reload can be its cause.
+    this.log.update(uri.toString(), (edits) => edits.map((edit) => ({ ...edit, unexplained: false })));
   }
 
   private changed({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -98,8 +103,7 @@ export class EditTracker {
     } else if (wasDiscarded) {
       this.apply(document, changes);
     } else {
-      this.syncedAt.set(key, at);
-      this.log.update(key, (edits) => edits.filter((edit) => edit.lines || at - edit.at > ECHO_MS));
+      this.matchesDisk(document.uri);
       this.apply(document, changes, { at, origin: 'disk' });
     }
   }
@@ -121,15 +125,19 @@ export class EditTracker {
   private saved({ uri }: vscode.TextDocument): void {
     if (!isCapturable(uri)) return;
     this.decide();
-    const key = uri.toString();
-    this.syncedAt.set(key, Date.now());
-    this.log.update(key, (edits) => edits.map((edit) => ({ ...edit, unsaved: false })));
+    this.matchesDisk(uri);
+    this.log.update(uri.toString(), (edits) => edits.map((edit) => ({ ...edit, unsaved: false })));
     this.scope.settled();
+  }
+
+  private matchesDisk(uri: vscode.Uri): void {
+    this.synced.set(uri.toString(), stampOf(uri));
+    this.log.update(uri.toString(), (edits) => edits.filter(({ unexplained }) => !unexplained));
   }
 
   private closed({ uri }: vscode.TextDocument): void {
     this.decide();
-    this.syncedAt.delete(uri.toString());
+    this.synced.delete(uri.toString());
     this.dropUnsaved(uri.toString());
   }
 
@@ -141,4 +149,13 @@ export class EditTracker {
 /** A cell or an untitled buffer has no file to match. */
 function hasUnsavedText({ isDirty, uri }: vscode.TextDocument): boolean {
   return isDirty || uri.scheme !== 'file';
+}
+
+function stampOf(uri: vscode.Uri): string | undefined {
+  try {
+    const stats = uri.scheme === 'file' ? statSync(uri.fsPath) : undefined;
+    return stats && `${stats.mtimeMs}:${stats.size}`;
+  } catch {
+    return undefined;
+  }
 }

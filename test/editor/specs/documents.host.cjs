@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const { mkdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { setTimeout: delay } = require('node:timers/promises');
 const { describe, it, beforeEach } = require('mocha');
 
 const numbered = (name) => Array.from({ length: 60 }, (_, i) => `${name} line ${i + 1}\n`).join('');
@@ -15,7 +16,10 @@ exports.workspace = {
   git: true,
   files: {
     ...Object.fromEntries(
-      ['a', 'b', 'c', 'typed', 'reloaded', 'closed'].map((name) => [`${name}.txt`, numbered(name)]),
+      ['a', 'b', 'c', 'typed', 'late', 'early', 'reloaded', 'closed'].map((name) => [
+        `${name}.txt`,
+        numbered(name),
+      ]),
     ),
     '.env': 'GREETING=only-in-the-env-file\n',
     'guide.md': '# Guide\n\nIntro.\n\n## Install\n\nSteps.\n',
@@ -83,6 +87,27 @@ exports.suite = (host) => {
         ['typed', [42, 42]],
         ['typed', [10, 12]],
       ]);
+    });
+
+    it('knows its own save, however late the watcher reports it', async () => {
+      const editor = await open('late.txt');
+      await insert(editor, 5, 'x');
+      await editor.document.save();
+      await delay(3500);
+      // The watcher reports this as a change, though the content is still that of the save.
+      chmodSync(uri('late.txt').fsPath, 0o600);
+      writeFileSync(uri('late-marker.txt').fsPath, '');
+      await eventually(() => editsOf('late-marker.txt'), [['disk', undefined]]);
+      assert.deepEqual(await editsOf('late.txt'), [['typed', [5, 5]]]);
+    });
+
+    it('knows its own save when the watcher reports first', async () => {
+      const editor = await open('early.txt');
+      await insert(editor, 5, 'x');
+      chmodSync(uri('early.txt').fsPath, 0o600);
+      await eventually(async () => (await editsOf('early.txt')).length, 2);
+      await editor.document.save();
+      await eventually(() => editsOf('early.txt'), [['typed', [5, 5]]]);
     });
 
     it("notes an agent's change: its lines in an open file, and the file when closed", async () => {
