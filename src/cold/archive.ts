@@ -6,10 +6,11 @@ import { summarize, type Entry } from './catalog/entry';
 import type { CatalogView } from './catalog/view';
 import { showSession, toMarkdown } from './document';
 import { diagnose, statusOf } from './health';
+import { openCatalog, withCatalog } from './open';
 import { check } from './requests';
 import { sessionsIn } from './search/scope';
 import type { Restored } from './store/backup';
-import { erase, expiryRule } from './store/forget';
+import { erase } from './store/forget';
 import type { Put } from './store/put';
 import type { StoredRecord } from './store/record';
 import { Store, type ArchiveOptions } from './store/store';
@@ -47,13 +48,13 @@ export class Archive {
   async annotate(id: string, annotation: Api.Annotation): Promise<void> {
     const checked = check('annotation', annotation);
     const { annotateRecord } = await import('./store/put');
-    await annotateRecord(this.#store, find(await this.#open(), id).id, checked);
+    await annotateRecord(this.#store, find(await openCatalog(this.#store), id).id, checked);
   }
 
   async import(request: Api.ImportRequest = {}): Promise<Api.ImportResult> {
     const checked = check('import', request);
     const { runImport } = await import('./import/run');
-    await this.#open();
+    await openCatalog(this.#store);
     return runImport(this.#store, { ...checked, signal: request.signal, onProgress: request.onProgress });
   }
 
@@ -72,35 +73,34 @@ export class Archive {
   }
 
   async search(request: Api.SearchRequest): Promise<Api.SearchResult> {
-    const checked = check('search', request);
-    const { findHits } = await import('./search/hit');
-    return findHits(this.#store, await this.#open(), checked);
+    const { searchArchive } = await import('./search/hit');
+    return searchArchive(this.#store, request);
   }
 
   async recall(request: Api.RecallRequest): Promise<Item[]> {
     const checked = check('recall', request);
     const { recallItems } = await import('./recall/recall');
-    const view = await this.#open();
-    // An attached hit may have been forgotten since, which is no reason to refuse the rest.
-    const attached = (checked.ids ?? []).flatMap((id) =>
-      startingWith(view, id).length > 0 ? find(view, id) : [],
-    );
-    return recallItems(this.#store, view, checked, attached);
+    return withCatalog(this.#store, (view) => {
+      // An attached hit may have been forgotten since, which is no reason to refuse the rest.
+      const attached = (checked.ids ?? []).flatMap((id) =>
+        startingWith(view, id).length > 0 ? find(view, id) : [],
+      );
+      return recallItems(this.#store, view, checked, attached);
+    });
   }
 
   /** Newest first. Records that were derived from others are listed only when their kind is asked for. */
   async list(filter: Api.ArchiveFilter = {}): Promise<{ sessions: Api.SessionSummary[] }> {
     const checked = check('filter', filter);
-    const sessions = sessionsIn(await this.#open(), checked, this.#store.options).filter(
-      ({ derivedFrom }) => checked.kinds ?? !derivedFrom?.length,
-    );
+    const passing = await withCatalog(this.#store, (view) => sessionsIn(view, checked, this.#store.options));
+    const sessions = passing.filter(({ derivedFrom }) => checked.kinds ?? !derivedFrom?.length);
     return { sessions: sessions.slice(0, checked.limit).map(summarize) };
   }
 
   /** Any unambiguous start of an id will do, here and wherever an id is taken. */
   async show(id: string): Promise<Api.ShownSession> {
     const read = await this.#reader();
-    const view = await this.#open();
+    const view = await openCatalog(this.#store);
     const entry = find(view, id);
     const record = read(entry.id);
     if (!record) throw new InputError(`No archived session has the id ${id}.`);
@@ -118,10 +118,12 @@ export class Archive {
 
   /** What there is to read with `record`, subagents included. It opens no record's file. */
   async revisions(filter: Api.ArchiveFilter = {}): Promise<Api.RecordRevision[]> {
-    const view = await this.#open();
-    return sessionsIn(view, check('filter', filter), this.#store.options)
-      .flatMap((session) => [session, ...view.subagentsOf(session)])
-      .map(({ id, kind, revision, parent }) => ({ id, kind, revision, parent }));
+    const checked = check('filter', filter);
+    return withCatalog(this.#store, (view) =>
+      sessionsIn(view, checked, this.#store.options)
+        .flatMap((session) => [session, ...view.subagentsOf(session)])
+        .map(({ id, kind, revision, parent }) => ({ id, kind, revision, parent })),
+    );
   }
 
   /** Whether a record is stored, by its whole id. It costs one `stat`. */
@@ -145,7 +147,7 @@ export class Archive {
     const { id, project, everything, kinds } = check('forget', request);
     if ([id, project, everything].filter(Boolean).length !== 1)
       throw new InputError('Say what to forget: one of an id, the project or everything.');
-    const view = await this.#open();
+    const view = await openCatalog(this.#store);
     const named = id ? [find(view, id)] : sessionsIn(view, { allProjects: everything }, this.#store.options);
     const ids = named.filter(({ kind }) => kinds?.includes(kind) ?? true).map((entry) => entry.id);
     return { forgotten: await erase(this.#store, ids, everything && !kinds ? 'everything' : 'for good') };
@@ -167,42 +169,31 @@ export class Archive {
 
   async learnAssociations(): Promise<{ terms: number }> {
     const { learnAssociations } = await import('./search/associations');
-    await this.#open();
+    await openCatalog(this.#store);
     return { terms: await learnAssociations(this.#store) };
   }
 
   async export(path: string): Promise<{ exported: number; path: string }> {
     const target = resolve(this.#store.options.project.root, check('path', path));
     const { exportArchive } = await import('./store/backup');
-    await this.#open();
+    await openCatalog(this.#store);
     return { exported: await exportArchive(this.#store, target), path: target };
   }
 
   async restore(path: string): Promise<Restored> {
     const source = resolve(this.#store.options.project.root, check('path', path));
     const { restoreArchive } = await import('./store/backup');
-    await this.#open();
+    await openCatalog(this.#store);
     return restoreArchive(this.#store, source);
   }
 
   async status(): Promise<Api.ArchiveStatus> {
-    return statusOf(this.#store, await this.#open());
+    return statusOf(this.#store, await openCatalog(this.#store));
   }
 
   async doctor(): Promise<Api.DoctorReport> {
     const stores = await this.stores();
-    return diagnose(this.#store, await this.#open(), stores);
-  }
-
-  /** The catalog, up to date and with retention applied. */
-  async #open(): Promise<CatalogView> {
-    this.#store.checkVersion();
-    const view = await this.#store.catalog.refresh();
-    const isExpired = expiryRule(this.#store);
-    const expired = view.sessions.filter(({ kind, date }) => isExpired(kind, date)).map(({ id }) => id);
-    if (expired.length === 0) return view;
-    await erase(this.#store, expired, 'for now');
-    return this.#store.catalog.refresh();
+    return diagnose(this.#store, await openCatalog(this.#store), stores);
   }
 
   /** Reads records for showing, less the files that have been excluded since they were stored. */

@@ -1,22 +1,41 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { errorCode } from '../../base/errors';
-import { loadSqlJs } from '../sql';
 import type { StoredRecord } from '../store/record';
 import type { RecordFiles } from '../store/record-files';
 import type { Entry } from './entry';
 import { Indexer } from './indexer';
-import { Shard } from './shard';
+import { LastListing } from './last-listing';
+import { LostPagesError } from './pages';
+import type { Shard } from './shard';
+import { ShardBuilder } from './shard-builder';
 import { ShardFiles } from './shard-files';
+import { shardsToRewrite, survey } from './upkeep';
 import { CatalogView } from './view';
 
 /** Passes of a refresh. One that wrote a shard looks again, in case a record in it was forgotten meanwhile. */
 const MAX_PASSES = 3;
+const MAX_ATTEMPTS = 10;
+
+/**
+ * Shards are read as they are used, when another process may have replaced one or the disk may have damaged it.
+ * `work` then runs again, and the refresh that it starts with makes up for the loss.
+ */
+export async function despiteLostShards<T>(work: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof LostPagesError) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}
 
 /** The index over the record files. It is derived from them, so losing any part of it costs only time. */
 export class Catalog {
   private readonly shardFiles: ShardFiles;
+  private readonly lastListing: LastListing;
   private shards: Shard[] = [];
-  private readonly unsaved = new Set<Shard>();
+  private builder: ShardBuilder | undefined;
   /** The revision at which a record could not be read, by id. */
   private unreadable = new Map<string, string>();
   private fresh: { revisions: ReadonlyMap<string, string>; view: CatalogView } | undefined;
@@ -29,17 +48,23 @@ export class Catalog {
     private readonly files: RecordFiles,
   ) {
     this.shardFiles = new ShardFiles(folder);
+    this.lastListing = new LastListing(folder);
   }
 
   get folder(): string {
     return this.shardFiles.folder;
   }
 
+  /** Starts from what the last process saw. That misses only a record's file that was written over in place. */
+  trustLastListing(): void {
+    this.files.listing ??= this.lastListing.load();
+  }
+
   /** Brings the catalog in line with the files. It costs one `stat` when nothing has changed. */
   refresh(): Promise<CatalogView> {
     return this.inTurn(async () => {
       const revisions = this.files.revisions();
-      if (this.fresh && isSameListing(this.fresh.revisions, revisions)) {
+      if (this.fresh && !this.hasLostShard() && isSameListing(this.fresh.revisions, revisions)) {
         this.fresh.revisions = revisions;
         return this.fresh.view;
       }
@@ -57,11 +82,11 @@ export class Catalog {
 
   /** Indexes a record that was just written, which saves reading it back. A catalog not yet in use waits. */
   add(record: StoredRecord, revision: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.inTurn(() => {
       if (!this.isInUse) return;
       this.fresh = undefined;
       if (this.indexer) this.indexer.add(record);
-      else await this.index(record, revision);
+      else this.build((builder) => builder.add(record, revision));
     });
   }
 
@@ -77,10 +102,13 @@ export class Catalog {
   }
 
   /** Ids of the sessions that have any of these anchors. */
-  holdersOf(anchors: readonly string[]): string[] {
+  async holdersOf(anchors: readonly string[]): Promise<string[]> {
     if (anchors.length === 0) return [];
-    const sources = [...this.shards, ...(this.indexer ? [this.indexer] : [])];
-    return [...new Set(sources.flatMap((source) => source.holdersOf(anchors)))].sort();
+    return despiteLostShards(async () => {
+      if (this.hasLostShard()) await this.refresh();
+      const sources = [...this.shards, this.builder, this.indexer];
+      return [...new Set(sources.flatMap((source) => source?.holdersOf(anchors) ?? []))].sort();
+    });
   }
 
   /** Ids of the files that could not be read at the last refresh. */
@@ -88,97 +116,108 @@ export class Catalog {
     return [...this.unreadable.keys()];
   }
 
+  private hasLostShard(): boolean {
+    return this.shards.some(({ isLost }) => isLost);
+  }
+
   private async reconcile(listed: ReadonlyMap<string, string>): Promise<CatalogView> {
     this.isInUse = true;
     this.fresh = undefined;
     for (let pass = 1, revisions = listed; ; pass++, revisions = this.files.revisions()) {
-      await this.loadShards();
-      const loaded = this.shards.map((shard) => shard.name);
-      const entries = this.currentEntries(revisions);
-      this.unreadable = new Map(
-        [...this.unreadable].filter(([id, revision]) => revisions.get(id) === revision),
-      );
-      for (const [id, revision] of revisions) {
-        if (entries.has(id) || this.unreadable.has(id)) continue;
-        const record = this.files.read(id);
-        if (record) entries.set(id, await this.index(record, revision));
-        else this.unreadable.set(id, revision);
-        await breathe();
-      }
+      this.seal();
+      this.loadShards();
+      const loaded = this.shards.length;
+      const { current, dead, worn } = survey(this.shards, revisions, this.files);
+      await this.indexMissing(revisions, current);
       // Only now is it certain that no record is of a later format, whose archive must stay untouched.
-      for (const name of loaded)
+      const rewritten = shardsToRewrite(this.shards, worn);
+      const isWhole = this.rewrite(rewritten, dead);
+      const wasUnsaved = this.shards.map((shard) => this.save(shard)).includes(true);
+      const isChanged = rewritten.length > 0 || this.shards.length > loaded;
+      for (const { name } of rewritten)
         if (name && !this.shards.some((shard) => shard.name === name)) this.shardFiles.remove(name);
-      const wrote = [...this.unsaved].map((shard) => this.save(shard)).includes(true);
-      if (wrote && pass < MAX_PASSES && !isSameListing(revisions, this.files.revisions())) continue;
-      this.fresh = { revisions, view: new CatalogView(entries, [...this.shards]) };
-      return this.fresh.view;
+      const isOutdated =
+        !isWhole || ((wasUnsaved || isChanged) && !isSameListing(revisions, this.files.revisions()));
+      if (isOutdated && pass < MAX_PASSES) continue;
+      const entries = isChanged ? survey(this.shards, revisions, this.files).current : current;
+      const view = new CatalogView(entries, [...this.shards]);
+      if (isWhole) this.fresh = { revisions, view };
+      this.lastListing.keep(this.files.listing);
+      return view;
     }
   }
 
-  private async loadShards(): Promise<void> {
+  private loadShards(): void {
+    for (const { name, isLost } of this.shards) if (name && isLost) this.shardFiles.remove(name);
     const names = this.shardFiles.list();
-    for (const shard of this.shards)
-      if (!this.unsaved.has(shard) && !names.includes(shard.name ?? '')) this.drop(shard);
+    this.shards = this.shards.filter(({ name, isLost }) => !isLost && (!name || names.includes(name)));
     const unloaded = names.filter((name) => !this.shards.some((shard) => shard.name === name));
-    for (const shard of await Promise.all(unloaded.map((name) => this.shardFiles.load(name))))
-      if (shard) this.shards.push(shard);
+    this.shards.push(...unloaded.flatMap((name) => this.shardFiles.load(name) ?? []));
   }
 
-  /**
-   * The entries that match their files. A contentless table cannot delete, so a shard is dropped, to be built
-   * again, when it has rows of a record that is gone, or when most of its rows are out of date.
-   */
-  private currentEntries(revisions: ReadonlyMap<string, string>): Map<string, Entry> {
-    const current = new Map<string, Entry>();
-    for (const shard of this.shards.toSorted((a, b) => b.owners.length - a.owners.length)) {
-      const live = shard.entries.filter(
-        ({ id, revision }) => revisions.get(id) === revision && !current.has(id),
-      );
-      const liveRows = live.reduce((sum, entry) => sum + entry.runLengths.length, 0);
-      // The listing may be older than a shard that another process has just written.
-      const isGone = ({ id }: Entry): boolean => !revisions.has(id) && !this.files.revision(id);
-      const isAhead = ({ id, revision }: Entry): boolean =>
-        revisions.get(id) !== revision && this.files.revision(id) === revision;
-      if (
-        shard.entries.some(isGone) ||
-        (liveRows * 2 < shard.owners.length && !shard.entries.some(isAhead))
-      ) {
-        this.drop(shard);
-      } else {
-        for (const entry of live) current.set(entry.id, entry);
-      }
+  private async indexMissing(
+    revisions: ReadonlyMap<string, string>,
+    current: ReadonlyMap<string, Entry>,
+  ): Promise<void> {
+    this.unreadable = new Map(
+      [...this.unreadable].filter(([id, revision]) => revisions.get(id) === revision),
+    );
+    if (current.size === revisions.size) return;
+    for (const [id, revision] of revisions) {
+      if (current.has(id) || this.unreadable.has(id)) continue;
+      const record = this.files.read(id);
+      if (record) this.build((builder) => builder.add(record, revision));
+      else this.unreadable.set(id, revision);
+      await breathe();
     }
-    return current;
+    this.seal();
   }
 
-  private async index(record: StoredRecord, revision: string): Promise<Entry> {
-    let shard = this.shards.find(({ isFull }) => !isFull);
-    if (!shard) this.shards.push((shard = new Shard(await loadSqlJs())));
-    const entry = shard.add(record, revision);
-    this.unsaved.add(shard);
-    if (shard.isFull) this.save(shard);
-    return entry;
+  /** Replaces shards by new ones without the dead entries. False when one of them turned out to be lost. */
+  private rewrite(shards: readonly Shard[], dead: ReadonlySet<Entry>): boolean {
+    for (const shard of shards) {
+      const live = new Set(shard.entries.filter((entry) => !dead.has(entry)));
+      try {
+        if (live.size > 0) this.build((builder) => builder.copy(shard, live));
+      } catch (error) {
+        if (!(error instanceof LostPagesError)) throw error;
+      }
+      this.shards = this.shards.filter((other) => other !== shard);
+    }
+    this.seal();
+    return !shards.some(({ isLost }) => isLost);
   }
 
-  /** On a full or read-only disk the shard stays in memory, and search still works. */
+  private build(add: (builder: ShardBuilder) => void): void {
+    const builder = this.builder ?? new ShardBuilder();
+    add(builder);
+    this.builder = builder;
+    // Saved at once, a full shard leaves the memory.
+    const full = builder.isFull && this.seal();
+    if (full) this.save(full);
+  }
+
+  private seal(): Shard | undefined {
+    const shard = this.builder?.build();
+    this.builder = undefined;
+    if (shard) this.shards.push(shard);
+    return shard;
+  }
+
+  /** Whether it wrote a file. On a full or read-only disk the shard stays in memory, and search still works. */
   private save(shard: Shard): boolean {
+    if (shard.name) return false;
     try {
       this.shardFiles.save(shard);
-      return this.unsaved.delete(shard);
+      return true;
     } catch (error) {
       if (!errorCode(error)) throw error;
       return false;
     }
   }
 
-  private drop(shard: Shard): void {
-    shard.close();
-    this.unsaved.delete(shard);
-    this.shards = this.shards.filter((other) => other !== shard);
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    // Waiting a turn of the event loop lets the previous caller finish with its view.
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    // A turn of the event loop lets a long import hear that it is cancelled.
     const result = this.queue.then(() => breathe()).then(work);
     this.queue = result.catch(() => {});
     return result;

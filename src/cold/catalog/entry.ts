@@ -16,8 +16,7 @@ export interface Entry extends SessionSummary {
   importance: number;
   /** The row of its first run in its shard. The others follow. */
   firstRow: number;
-  /** The number of terms in each run. */
-  runLengths: number[];
+  rowCount: number;
 }
 
 export function summarize(record: StoredRecord | Entry): SessionSummary {
@@ -28,7 +27,7 @@ export function summarize(record: StoredRecord | Entry): SessionSummary {
 
 export function toEntry(
   record: StoredRecord,
-  place: Pick<Entry, 'revision' | 'firstRow' | 'runLengths'>,
+  place: Pick<Entry, 'revision' | 'firstRow' | 'rowCount'>,
 ): Entry {
   const { kind, projects, startedAt, parent, derivedFrom, importance, metadata } = record;
   const fingerprint = kind === 'fix' ? (metadata?.fingerprint as Fingerprint | undefined) : undefined;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { distFolder } from '../../base/assets';
 import { anchorsOf, type StoredRecord } from '../store/record';
+import { noteHolder } from './shard';
 
 export interface IndexerFolders {
   records: string;
@@ -26,8 +27,7 @@ export class Indexer {
 
   /** The record's file must be written. */
   add(record: StoredRecord): void {
-    for (const anchor of anchorsOf(record))
-      this.holders.set(anchor, [...(this.holders.get(anchor) ?? []), record.id]);
+    noteHolder(this.holders, record.id, anchorsOf(record));
     this.worker.postMessage(record.id);
   }
 

@@ -1,15 +1,14 @@
-import { closeSync, fstatSync, openSync, read, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { crc32 } from 'node:zlib';
 import { TEMP_SUFFIX, writeAtomically } from '../../base/atomic-write';
-import { loadSqlJs } from '../sql';
 import { namesIn } from '../store/record-files';
+import { Pages } from './pages';
+import { Sections } from './sections';
 import { Shard } from './shard';
 
-/** Raised whenever terms, passages or tables change. Older shards are then rebuilt. */
-const SHARD_VERSION = 1;
-const SHARD_NAME = /^v(\d+)-\w+\.sqlite$/;
+/** Raised whenever terms, passages or sections change. Older shards are then rebuilt. */
+const SHARD_VERSION = 2;
+const SHARD_NAME = /^v(\d+)-\w+\.\w+$/;
 const ABANDONED_MS = 60_000;
 
 /**
@@ -31,21 +30,21 @@ export class ShardFiles {
   }
 
   /** Undefined when the file is gone or corrupt. */
-  async load(name: string): Promise<Shard | undefined> {
-    // The disk is read on other threads while this one starts SQLite.
-    const reading = readWhole(join(this.folder, name)).catch(() => undefined);
-    const [bytes, sql] = await Promise.all([reading, loadSqlJs()]);
-    if (bytes && nameOf(bytes) === name) return new Shard(sql, name, bytes);
+  load(name: string): Shard | undefined {
+    try {
+      const pages = Pages.open(join(this.folder, name));
+      if (nameOf(pages) === name) return new Shard(new Sections(pages), name);
+    } catch {
+      // Whatever the cause, its records are indexed again.
+    }
     this.remove(name);
     return undefined;
   }
 
-  /** Writes the shard under a new name, and removes its former file. */
   save(shard: Shard): void {
-    const bytes = shard.serialize();
-    const name = nameOf(bytes);
-    writeAtomically(join(this.folder, name), bytes, { durable: false });
-    if (shard.name && shard.name !== name) this.remove(shard.name);
+    const { pages } = shard.sections;
+    const name = nameOf(pages);
+    pages.moveTo(join(this.folder, name), (path, bytes) => writeAtomically(path, bytes, { durable: false }));
     shard.name = name;
   }
 
@@ -69,18 +68,6 @@ export class ShardFiles {
   }
 }
 
-/** In one request, where `readFile` would come back to this thread for every half megabyte. */
-async function readWhole(path: string): Promise<Buffer> {
-  const file = openSync(path, 'r');
-  try {
-    const bytes = Buffer.allocUnsafeSlow(fstatSync(file).size);
-    const { bytesRead } = await promisify(read)(file, bytes, 0, bytes.length, 0);
-    return bytes.subarray(0, bytesRead);
-  } finally {
-    closeSync(file);
-  }
-}
-
-function nameOf(bytes: Uint8Array): string {
-  return `v${SHARD_VERSION}-${crc32(bytes).toString(16)}${bytes.length.toString(16)}.sqlite`;
+function nameOf({ checksum }: Pages): string {
+  return `v${SHARD_VERSION}-${checksum}.shard`;
 }

@@ -1,7 +1,7 @@
 import type { Entry } from './entry';
 import type { Shard } from './shard';
 
-/** The catalog at one moment. Use its shards before the next `await`: a later refresh may close them. */
+/** The catalog at one moment. A shard may be lost later: use it inside `despiteLostShards`. */
 export class CatalogView {
   /** Records that stand on their own, newest first. A subagent does so only when its parent is missing. */
   readonly sessions: Entry[];

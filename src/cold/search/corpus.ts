@@ -34,7 +34,7 @@ export class Corpus {
     readonly sessions: readonly Entry[],
   ) {
     const numbers = new Map(sessions.map((session, i) => [session, i]));
-    const rows = view.shards.reduce((sum, shard) => sum + shard.owners.length, 0);
+    const rows = view.shards.reduce((sum, shard) => sum + shard.rowCount, 0);
     this.sessionOfRun = new Int32Array(rows).fill(-1);
     this.runLengths = new Int32Array(rows);
     this.sessionLengths = new Float64Array(sessions.length);
@@ -45,19 +45,21 @@ export class Corpus {
       for (const entry of shard.entries) {
         const session = view.entries.get(entry.id) === entry ? numbers.get(view.sessionOf(entry)) : undefined;
         if (session === undefined) continue;
-        const start = firstRun + entry.firstRow;
-        const terms = entry.runLengths.reduce((sum, length) => sum + length, 0);
-        this.sessionOfRun.fill(session, start, start + entry.runLengths.length);
-        this.runLengths.set(entry.runLengths, start);
+        const { firstRow, rowCount } = entry;
+        const terms = shard.startOf(firstRow + rowCount) - shard.startOf(firstRow);
+        for (let row = firstRow; row < firstRow + rowCount; row++) {
+          this.sessionOfRun[firstRun + row] = session;
+          this.runLengths[firstRun + row] = shard.startOf(row + 1) - shard.startOf(row);
+        }
         this.sessionLengths[session] = (this.sessionLengths[session] ?? 0) + terms;
-        this.runCount += entry.runLengths.length;
+        this.runCount += rowCount;
         this.termCount += terms;
         if (entry.kind !== 'session') continue;
         talk.terms += terms;
-        talk.runs += entry.runLengths.length;
+        talk.runs += rowCount;
       }
       if (this.runCount > before) this.parts.push({ shard, firstRun });
-      firstRun += shard.owners.length;
+      firstRun += shard.rowCount;
     }
     const basis =
       talk.terms > 0 ? talk : { terms: this.termCount, runs: this.runCount, sessions: sessions.length };
@@ -67,8 +69,8 @@ export class Corpus {
   /** The record that a run is in, and which of that record's runs it is. */
   locate(run: number): { entry: Entry; index: number } | undefined {
     const part = this.parts.findLast(({ firstRun }) => firstRun <= run);
-    const entry = part?.shard.owners[run - part.firstRun];
-    return entry && { entry, index: run - part.firstRun - entry.firstRow };
+    const entry = part?.shard.ownerOf(run - part.firstRun);
+    return part && entry && { entry, index: run - part.firstRun - entry.firstRow };
   }
 
   /** Of one term, or of several side by side. */
@@ -83,13 +85,13 @@ export class Corpus {
   vocabulary(prefix: string): Map<string, number> {
     const terms = new Map<string, number>();
     for (const { shard } of this.parts)
-      for (const [term, runs] of shard.termsStartingWith(prefix))
+      for (const [term, runs] of shard.index.termsStartingWith(prefix))
         terms.set(term, (terms.get(term) ?? 0) + runs);
     return terms;
   }
 
   private lookUp(terms: string[]): Postings {
-    const found = this.parts.map(({ shard, firstRun }) => ({ firstRun, ...shard.matches(terms) }));
+    const found = this.parts.map(({ shard, firstRun }) => ({ firstRun, ...shard.matches(terms, WEIGHTS) }));
     const most = found.reduce((sum, { rows }) => sum + rows.length, 0);
     const [runs, weighted] = [new Int32Array(most), new Float32Array(most)];
     let size = 0;
@@ -97,11 +99,8 @@ export class Corpus {
       for (let i = 0; i < rows.length; i++) {
         const run = firstRun + (rows[i] ?? 0);
         if (this.sessionOfRun[run] === -1) continue;
-        let count = 0;
-        for (let field = 0; field < WEIGHTS.length; field++)
-          count += (WEIGHTS[field] ?? 0) * (counts[i * WEIGHTS.length + field] ?? 0);
         runs[size] = run;
-        weighted[size++] = count;
+        weighted[size++] = counts[i] ?? 0;
       }
     }
     return { runs: runs.subarray(0, size), counts: weighted.subarray(0, size) };

@@ -1,8 +1,9 @@
 import { clipLine } from '../../text/lines';
 import { oneLine } from '../../text/markdown';
 import { summarize } from '../catalog/entry';
-import type { CatalogView } from '../catalog/view';
 import { speakerOf, turnText } from '../document';
+import { withCatalog } from '../open';
+import { check } from '../requests';
 import { ExcludedFiles } from '../store/excluded-files';
 import type { StoredRecord } from '../store/record';
 import type { Store } from '../store/store';
@@ -13,8 +14,9 @@ import { findMatches, type Match } from './search';
 const ANSWER_LENGTH = 600;
 const FIX_LENGTH = 2400;
 
-export function findHits(store: Store, view: CatalogView, request: SearchRequest): SearchResult {
-  const { matches, ...rest } = findMatches(store, view, request);
+export async function searchArchive(store: Store, request: SearchRequest): Promise<SearchResult> {
+  const checked = check('search', request);
+  const { matches, ...rest } = await withCatalog(store, (view) => findMatches(store, view, checked));
   const excluded = new ExcludedFiles(store.options);
   return { hits: matches.map((match) => toHit(match, excluded)), ...rest };
 }

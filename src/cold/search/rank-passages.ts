@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import { oneLine } from '../../text/markdown';
-import { searchTerms } from '../../text/terms';
+import { searchTerms, TermSieve } from '../../text/terms';
 import type { Passage } from '../catalog/passages';
 import type { Query } from './query';
 
@@ -23,9 +23,10 @@ export function scorePassages(
   query: Query,
   weights: ReadonlyMap<string, number>,
 ): void {
+  const sieve = sieveFor(weights);
   const index = new MiniSearch<{ id: number; text: string }>({
     fields: ['text'],
-    tokenize: (text) => withPairs(searchTerms(text), weights),
+    tokenize: (text) => withPairs(sieve.termsOf(text), weights),
     processTerm: (term) => (weights.has(term) ? term : null),
   });
   passages.forEach(({ text }, id) => index.add({ id, text }));
@@ -47,7 +48,8 @@ export function scorePassages(
 /** The stretch of `text` that holds most of the query, on one line. */
 export function excerptOf(text: string, weights: ReadonlyMap<string, number>): string {
   const words = oneLine(text, Infinity).split(' ');
-  const found = words.map((word) => searchTerms(word).filter((term) => weights.has(term)));
+  const sieve = sieveFor(weights);
+  const found = words.map((word) => sieve.termsOf(word).filter((term) => weights.has(term)));
   let best = { start: 0, worth: 0 };
   found.forEach((terms, start) => {
     if (terms.length === 0) return;
@@ -57,6 +59,10 @@ export function excerptOf(text: string, weights: ReadonlyMap<string, number>): s
   });
   const start = best.start <= 2 * LEADING_WORDS ? 0 : best.start - LEADING_WORDS;
   return oneLine((start > 0 ? '…' : '') + words.slice(start).join(' '), EXCERPT_LENGTH);
+}
+
+export function sieveFor(weights: ReadonlyMap<string, number>): TermSieve {
+  return new TermSieve(new Set([...weights.keys()].flatMap((key) => key.split(' '))));
 }
 
 function withPairs(terms: string[], weights: ReadonlyMap<string, number>): string[] {

@@ -1,4 +1,5 @@
 import { digest } from '../../base/hash';
+import type { TermSieve } from '../../text/terms';
 import { runsOf, type Passage } from '../catalog/passages';
 import { newestFirst, type CatalogView } from '../catalog/view';
 import { ExcludedFiles } from '../store/excluded-files';
@@ -8,7 +9,7 @@ import type { SearchRequest, SearchResult } from '../types';
 import { Corpus } from './corpus';
 import { withFixesFirst } from './fixes';
 import { parseQuery, type Query } from './query';
-import { scorePassages, type RankedPassage } from './rank-passages';
+import { scorePassages, sieveFor, type RankedPassage } from './rank-passages';
 import { rankSessions, type Candidate, type Ranking } from './rank-runs';
 import { sessionsIn } from './scope';
 
@@ -50,6 +51,7 @@ export function findMatches(store: Store, view: CatalogView, request: SearchRequ
       store,
       corpus,
       withoutDuplicates(store, candidates.sort(bestFirst)).slice(0, count),
+      sieveFor(weights),
     );
     scorePassages(
       chosen.flatMap((match) => match.passages),
@@ -102,13 +104,18 @@ function withoutDuplicates(store: Store, bestFirst: Candidate[]): Candidate[] {
   });
 }
 
-function readPassages(store: Store, corpus: Corpus, candidates: Candidate[]): Omit<Match, 'terms'>[] {
+function readPassages(
+  store: Store,
+  corpus: Corpus,
+  candidates: Candidate[],
+  sieve: TermSieve,
+): Omit<Match, 'terms'>[] {
   const excluded = new ExcludedFiles(store.options);
   return candidates.flatMap(({ run, ...candidate }) => {
     const record = store.files.read(candidate.session.id);
     const place = corpus.locate(run);
     const holder = place && (place.entry.id === record?.id ? record : store.files.read(place.entry.id));
-    const found = holder ? withoutExcluded(runsOf(holder)[place.index] ?? [], holder, excluded) : [];
+    const found = holder ? withoutExcluded(runsOf(holder)[place.index] ?? [], holder, excluded, sieve) : [];
     const passages = found.map((passage) => ({ ...passage, recordId: holder?.id ?? '', score: 0 }));
     return record ? { ...candidate, record, passages } : [];
   });
@@ -119,8 +126,11 @@ function withoutExcluded(
   passages: Passage[],
   { cwd, turns }: StoredRecord,
   excluded: ExcludedFiles,
+  sieve: TermSieve,
 ): Passage[] {
   return passages.flatMap((passage) => {
+    // It will score 0 and never be shown, so the disk need not be asked.
+    if (!sieve.mayHold(passage.text)) return passage;
     if (passage.field === 'ran' && passage.role === 'summary') {
       const { files } = excluded.removeFrom({ cwd, turns: [], files: passage.text.split('\n') });
       return { ...passage, text: files.join('\n') };

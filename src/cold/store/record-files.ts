@@ -8,11 +8,17 @@ import { FORMAT_VERSION, type StoredRecord } from './record';
 const RECORD_NAME = /^[0-9a-f]{16}\.json$/;
 
 /** File times are coarse, so a folder that changed this recently may change again and keep its time. */
-const UNSETTLED_MS = 2000;
+const UNSETTLED_MS = { inWholeSeconds: 2000, finer: 100 };
+
+export interface Listing {
+  folderStamp: string;
+  revisions: ReadonlyMap<string, string>;
+}
 
 /** The archive's truth: one file for each record. */
 export class RecordFiles {
-  private listing: { folderStamp: string; revisions: Map<string, string> } | undefined;
+  /** It holds for as long as the folder keeps its stamp, since a record is only ever replaced by a rename. */
+  listing: Listing | undefined;
 
   private readonly unflushed: string[] = [];
 
@@ -32,7 +38,7 @@ export class RecordFiles {
     const stats = statSync(this.folder, { throwIfNoEntry: false });
     const folderStamp = stats ? stampOf(stats) : 'absent';
     if (this.listing?.folderStamp === folderStamp) return this.listing.revisions;
-    const settled = !stats || Date.now() - stats.mtimeMs > UNSETTLED_MS;
+    const settled = !stats || isSettled(stats);
     const revisions = new Map<string, string>();
     for (const name of namesIn(this.folder)) {
       const id = name.slice(0, -'.json'.length);
@@ -108,6 +114,10 @@ async function sync(path: string, flags: string): Promise<void> {
     // It has been forgotten meanwhile.
     if (errorCode(error) !== 'ENOENT') throw error;
   }
+}
+
+function isSettled({ mtimeMs }: Stats): boolean {
+  return Date.now() - mtimeMs > UNSETTLED_MS[mtimeMs % 1000 === 0 ? 'inWholeSeconds' : 'finer'];
 }
 
 function stampOf(stats: Stats): string {

@@ -75,7 +75,7 @@ async function saveDraft(
   if (remembered.length === 0) return { status: 'forgotten', id };
 
   const stored = store.files.read(id);
-  const { turns, holder } = withoutSharedHistory(store, { ...draft, turns: remembered }, id, stored);
+  const { turns, holder } = await withoutSharedHistory(store, { ...draft, turns: remembered }, id, stored);
   if (turns.length === 0 && holder) return save(store, alsoFiled(holder, filing.alsoIn), holder);
   if (!stored) store.files.setAside(id);
   const links = { id, parent, continues: holder?.id };
@@ -107,15 +107,15 @@ function withoutForgottenHistory(draft: RecordDraft, forgotten: Record<string, 1
 }
 
 /** The turns that no other session holds, and the session that holds the last of the rest. */
-function withoutSharedHistory(
+async function withoutSharedHistory(
   store: Store,
   draft: RecordDraft,
   id: string,
   stored: StoredRecord | undefined,
-): { turns: Turn[]; holder?: StoredRecord } {
-  const relatives = store.catalog
-    .holdersOf(anchorsOf(draft))
-    .flatMap((other) => (other === id ? [] : (store.files.read(other) ?? [])));
+): Promise<{ turns: Turn[]; holder?: StoredRecord }> {
+  const relatives = (await store.catalog.holdersOf(anchorsOf(draft))).flatMap((other) =>
+    other === id ? [] : (store.files.read(other) ?? []),
+  );
   if (relatives.length === 0) return { turns: draft.turns };
   const content = contentAnchor(draft);
   const twin = content && !stored && relatives.find((other) => contentAnchor(other) === content);

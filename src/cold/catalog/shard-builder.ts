@@ -1,0 +1,115 @@
+import { searchTerms } from '../../text/terms';
+import { anchorsOf, type StoredRecord } from '../store/record';
+import { toEntry, type Entry } from './entry';
+import { FIELDS, indexedText, runsOf } from './passages';
+import { asciiJson, Sections } from './sections';
+import { Shard } from './shard';
+import { invert } from './term-index';
+
+/** Small enough to rewrite in a moment when a record in it is forgotten. */
+const FULL_AT_TERMS = 2_000_000;
+const FULL_AT_RECORDS = 2000;
+
+/** A full shard has 1. */
+export function fullness(terms: number, records: number): number {
+  return Math.max(terms / FULL_AT_TERMS, records / FULL_AT_RECORDS);
+}
+
+/** Collects records, and entries of other shards, for one new shard. */
+export class ShardBuilder {
+  private readonly entries: Entry[] = [];
+  private readonly paths: string[] = [];
+  private readonly anchors: string[][] = [];
+  private readonly fieldEnds: number[] = [];
+  private readonly termIds = new Map<string, number>();
+  private stream = new Uint32Array(1024);
+  private length = 0;
+
+  get isFull(): boolean {
+    return fullness(this.length, this.entries.length) >= 1;
+  }
+
+  add(record: StoredRecord, revision: string): void {
+    const runs = runsOf(record);
+    this.entries.push(toEntry(record, { revision, firstRow: this.rowCount, rowCount: runs.length }));
+    this.paths.push(pathList(record));
+    this.anchors.push(anchorsOf(record));
+    for (const run of runs) {
+      for (const field of FIELDS) {
+        const terms = searchTerms(indexedText(run, field, record.cwd));
+        this.reserve(terms.length);
+        for (const term of terms) this.stream[this.length++] = this.idOf(term);
+        this.fieldEnds.push(this.length);
+      }
+    }
+  }
+
+  /** Takes over some of a shard's entries without reading their records. No term of the others comes along. */
+  copy(shard: Shard, chosen: ReadonlySet<Entry>): void {
+    const { terms, stream } = shard.index.toStream();
+    const paths = shard.sections.json<string[]>('paths');
+    const anchors = shard.sections.json<string[][]>('anchors');
+    const ids = new Int32Array(terms.length).fill(-1);
+    shard.entries.forEach((entry, i) => {
+      if (!chosen.has(entry)) return;
+      const { firstRow, rowCount } = entry;
+      const [start, end] = [shard.startOf(firstRow), shard.startOf(firstRow + rowCount)];
+      this.entries.push({ ...entry, firstRow: this.rowCount });
+      this.paths.push(paths[i] ?? '');
+      this.anchors.push(anchors[i] ?? []);
+      for (let field = firstRow * FIELDS.length; field < (firstRow + rowCount) * FIELDS.length; field++)
+        this.fieldEnds.push((shard.fieldEnds[field] ?? 0) - start + this.length);
+      this.reserve(end - start);
+      for (let position = start; position < end; position++) {
+        const term = stream[position] ?? 0;
+        if (ids[term] === -1) ids[term] = this.idOf(terms[term] ?? '');
+        this.stream[this.length++] = ids[term] ?? 0;
+      }
+    });
+  }
+
+  holdersOf(anchors: readonly string[]): string[] {
+    const wanted = new Set(anchors);
+    return this.entries.flatMap(({ id }, i) => (this.anchors[i]?.some((one) => wanted.has(one)) ? id : []));
+  }
+
+  build(): Shard {
+    const text = { terms: [...this.termIds.keys()], stream: this.stream.subarray(0, this.length) };
+    const runEnds = this.fieldEnds.filter((_, i) => (i + 1) % FIELDS.length === 0);
+    return new Shard(
+      Sections.create({
+        entries: asciiJson(this.entries),
+        paths: asciiJson(this.paths),
+        anchors: asciiJson(this.anchors),
+        fieldEnds: Uint32Array.from(this.fieldEnds),
+        ...invert(text, runEnds),
+      }),
+    );
+  }
+
+  private get rowCount(): number {
+    return this.fieldEnds.length / FIELDS.length;
+  }
+
+  private idOf(term: string): number {
+    let id = this.termIds.get(term);
+    if (id === undefined) this.termIds.set(term, (id = this.termIds.size));
+    return id;
+  }
+
+  private reserve(count: number): void {
+    if (this.length + count <= this.stream.length) return;
+    const larger = new Uint32Array(Math.max(this.length + count, 2 * this.stream.length));
+    larger.set(this.stream);
+    this.stream = larger;
+  }
+}
+
+/** Each path between slashes, so that a match is always of whole names. */
+function pathList({ files, turns, cwd }: StoredRecord): string {
+  const paths = new Set([...files, ...turns.flatMap((turn) => turn.edit?.path ?? [])]);
+  return [...paths]
+    .map((path) => (cwd && !/^([\\/]|\w:)/.test(path) ? `${cwd}/${path}` : path))
+    .map((path) => `/${path.toLowerCase().replace(/\\/g, '/')}/`)
+    .join('\n');
+}
