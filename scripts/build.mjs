@@ -12,6 +12,7 @@ import { thirdPartyNotices } from './notices.mjs';
 const NODE_ENTRIES = {
   cli: 'src/cli/main.ts',
   commands: 'src/cli/program.ts',
+  search: 'src/cli/search-program.ts',
   hook: 'src/agents/hooks/main.ts',
   index: 'src/index.ts',
   extension: 'src/vscode/extension.ts',

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// Kept tiny: a hook runs on every prompt, and must not pay for loading the other commands.
+// Kept tiny: a hook, which runs on every prompt, and a search must not pay for loading the other commands.
 import { createRequire } from 'node:module';
 
-createRequire(__filename)(process.argv[2] === 'hook' ? './hook.js' : './commands.js');
+const [, , command] = process.argv;
+createRequire(__filename)(`./${command === 'hook' || command === 'search' ? command : 'commands'}.js`);

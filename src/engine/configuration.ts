@@ -10,7 +10,6 @@ import {
   type ResolvedSettings,
   type SettingsLayer,
 } from '../settings/resolve';
-import { redactDeep } from '../text/redaction';
 
 const MIRROR = 'settings-mirror.json';
 const FORMAT = { version: 1, initial: (): Configuration => ({ layers: [], trusted: true }) };
@@ -49,6 +48,7 @@ export class SettingsSource {
 
   async adopt(configuration: Configuration): Promise<void> {
     this.own = configuration;
+    const { redactDeep } = await import('../text/redaction');
     const { layers, trusted } = this.current();
     const mirror = (
       file: StateFile<Configuration>,
@@ -56,7 +56,9 @@ export class SettingsSource {
       isTrusted: boolean,
     ): Promise<unknown> | undefined => {
       const next = {
-        layers: layers.filter((layer) => layer.scope === scope).map(gatePersona),
+        layers: layers
+          .filter((layer) => layer.scope === scope)
+          .map((layer) => gatePersona(layer, redactDeep)),
         trusted: isTrusted,
       };
       const isSame = existsSync(file.path) && JSON.stringify(next) === JSON.stringify(file.read());
@@ -67,7 +69,7 @@ export class SettingsSource {
   }
 }
 
-function gatePersona(layer: SettingsLayer): SettingsLayer {
+function gatePersona(layer: SettingsLayer, redactDeep: (value: unknown) => unknown): SettingsLayer {
   const values = Object.entries(layer.values).map(([key, value]): [string, unknown] => [
     key,
     key.startsWith('persona.') ? redactDeep(value) : value,

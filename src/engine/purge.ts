@@ -1,20 +1,16 @@
 import { join } from 'node:path';
-import type { HandleStore } from './handles';
+import { HandleStore } from './handles';
 import { filesIn } from './record-folder';
 import { SentLog } from './sent-log';
 import { steeringFile } from './steering';
 
 /** Removes the copies of forgotten records that live outside the archive, in every workspace. */
-export async function purgeForgotten(
-  home: string,
-  handles: HandleStore,
-  ids: string[] | 'all',
-): Promise<void> {
+export async function purgeForgotten(home: string, ids: string[] | 'all'): Promise<void> {
   const forgotten = new Set(ids === 'all' ? [] : ids);
   const isForgotten = (id: string): boolean => ids === 'all' || forgotten.has(id);
   const quotesThem = ({ archiveIds }: { archiveIds?: string[] }): boolean =>
     archiveIds?.some(isForgotten) ?? false;
-  handles.removeWhere(quotesThem);
+  new HandleStore(home, Date.now).removeWhere(quotesThem);
   const workspaces = join(home, 'workspaces');
   for (const name of filesIn(workspaces)) {
     new SentLog(join(workspaces, name)).removeWhere(quotesThem);

@@ -1,19 +1,16 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { AttentionHistory } from '../attention/history';
-import { triadHome, workspaceFolder } from '../base/home';
+import { workspaceFolder } from '../base/home';
 import type { AddedItem } from '../base/item';
-import { findProject, type Project } from '../base/project';
 import type { StateFile } from '../base/state-file';
 import { Archive } from '../cold/archive';
 import type { Snapshot } from '../hot/snapshot';
-import type { Settings } from '../settings/schema';
 import { loadTokenizer, type Tokenizer } from '../text/tokens';
-import { openedAncestor, SettingsSource } from './configuration';
 import { Conversations } from './conversations';
 import { HandleStore } from './handles';
-import { purgeForgotten } from './purge';
 import { SentLog, type Delivery } from './sent-log';
+import { Site } from './site';
 import { steeringFile, warmFile, type Steering } from './steering';
 
 export interface TriadOptions {
@@ -35,15 +32,8 @@ export interface TriadOptions {
 }
 
 /** One worktree's settings and stores. Opening it reads almost nothing, and writes nothing. */
-export class Workspace {
-  readonly home: string;
+export class Workspace extends Site {
   readonly userHome: string = homedir();
-  readonly root: string;
-  readonly project: Project;
-  /** Its folder under `home`. */
-  readonly folder: string;
-  readonly now: () => number;
-  readonly configuration: SettingsSource;
   readonly steering: StateFile<Steering>;
   readonly warm: StateFile<{ items: AddedItem[] }>;
   readonly history: AttentionHistory;
@@ -52,35 +42,15 @@ export class Workspace {
   readonly sent: SentLog;
   readonly archive: Archive;
 
-  constructor(readonly options: TriadOptions) {
-    this.home = options.home ? resolve(options.home) : triadHome();
-    const given = resolve(options.root ?? '.');
-    const found = findProject(given);
-    const ancestor = options.editor ? undefined : openedAncestor(this.home, found);
-    this.project = ancestor ? findProject(ancestor) : found;
-    this.root = options.editor ? given : this.project.root;
-    this.folder = workspaceFolder(this.home, this.project.root);
-    this.now = options.clock ?? Date.now;
-    this.configuration = new SettingsSource(this.home, this.folder, options.settings);
+  constructor(options: TriadOptions) {
+    super(options);
     this.steering = steeringFile(this.folder);
     this.warm = warmFile(workspaceFolder(this.home, this.project.key));
     this.history = new AttentionHistory(join(this.folder, 'attention.json'));
     this.conversations = new Conversations(this.folder);
     this.handles = new HandleStore(this.home, this.now);
     this.sent = new SentLog(this.folder);
-    this.archive = new Archive({
-      home: this.home,
-      project: this.project,
-      settings: () => this.settings,
-      now: this.now,
-      env: process.env,
-      editorUserFolder: options.editorUserFolder,
-      onForget: (ids) => purgeForgotten(this.home, this.handles, ids),
-    });
-  }
-
-  get settings(): Settings {
-    return this.configuration.current().settings;
+    this.archive = new Archive(this.archiveOptions);
   }
 
   async tokenizer(): Promise<Tokenizer> {

@@ -4,7 +4,8 @@ import { InputError } from '../../base/errors';
 import type { Archive, DoctorReport, ForgetRequest } from '../../cold/archive';
 import type { RecordKind } from '../../cold/session';
 import { print, remark } from '../options';
-import { ask, canAsk, counted, openTriad, problemLine, summaryLine, type JsonOption } from './shared';
+import { openTriad } from './open';
+import { ask, canAsk, counted, problemLine, summaryLine, type JsonOption } from './shared';
 
 interface ForgetOptions extends JsonOption {
   project?: boolean;

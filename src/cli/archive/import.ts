@@ -4,7 +4,8 @@ import { InputError } from '../../base/errors';
 import type { Archive, Consent, ImportProgress, ImportRequest, ImportResult } from '../../cold/archive';
 import type { ContextTriad } from '../../triad';
 import { print, remark } from '../options';
-import { ask, canAsk, counted, openTriad, problemLine, type JsonOption } from './shared';
+import { openTriad } from './open';
+import { ask, canAsk, counted, problemLine, type JsonOption } from './shared';
 
 interface ImportOptions extends JsonOption {
   allProjects?: boolean;

@@ -1,17 +1,9 @@
 import type { SessionSummary } from '../../cold/archive';
 import type { Problem } from '../../cold/session';
 import { oneLine } from '../../text/markdown';
-import type { ContextTriad } from '../../triad';
 
 export interface JsonOption {
   json?: boolean;
-}
-
-export async function openTriad(): Promise<ContextTriad> {
-  // Unless somebody else listens, the lock library ends the process when a file hits a size limit.
-  process.on('SIGXFSZ', () => {});
-  const { ContextTriad } = await import('../../triad');
-  return new ContextTriad({ root: process.cwd() });
 }
 
 export function canAsk(): boolean {
