@@ -18,7 +18,7 @@ const NODE_ENTRIES = {
   extension: 'src/vscode/extension.ts',
   'engine-worker': 'src/vscode/threads/engine-worker.ts',
   'import-worker': 'src/vscode/archive/import-worker.ts',
-  'indexer-worker': 'src/cold/catalog/indexer-worker.ts',
+  'indexer-worker': 'src/cold/import/indexer-worker.ts',
 };
 const BROWSER_ENTRIES = { panel: 'src/panel/main.tsx' };
 

@@ -142,6 +142,20 @@ export class Archive {
     return check('ids', ids).flatMap((id) => read(id) ?? []);
   }
 
+  /** The fixes in those of these records that are sessions. */
+  async fixesIn(ids: string[]): Promise<Api.RecordDraft[]> {
+    const { fixesInSession } = await import('./memory/fixes/session-fixes');
+    const { files, minedFixes } = this.#store;
+    const read = await this.#reader();
+    return check('ids', ids).flatMap((id) => {
+      const mined = minedFixes.get(id);
+      minedFixes.delete(id);
+      if (mined && mined.revision === files.revision(id)) return mined.drafts;
+      const record = read(id);
+      return record?.kind === 'session' ? fixesInSession(record) : [];
+    });
+  }
+
   /** Removes records for good: an import does not bring them back. `forgotten` is how many. */
   async forget(request: Api.ForgetRequest): Promise<{ forgotten: number }> {
     const { id, project, everything, kinds } = check('forget', request);

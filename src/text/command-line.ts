@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { parse } from 'shell-quote';
 
 export type CommandKind = 'test' | 'build' | 'lint' | 'program' | 'other';
@@ -74,7 +75,7 @@ const LONGEST_COMMAND = 4000;
 /** What a command line runs. Of several commands, the one whose failure says most about the code. */
 export function describeCommand(line: string): CommandDescription {
   const { runner, kind, targets } = mainStep(parseSteps(line));
-  return { runner, kind, targets };
+  return { runner, kind, targets: [...targets] };
 }
 
 /** Whether the later run repeats or covers every check of the earlier one. */
@@ -110,7 +111,7 @@ function contains(outer: string, inner: string): boolean {
   );
 }
 
-function mainStep(steps: Step[]): CommandDescription {
+function mainStep(steps: readonly Step[]): CommandDescription {
   for (const kind of ['test', 'program', 'build', 'lint']) {
     const step = steps.findLast((candidate) => candidate.kind === kind);
     if (step) return step;
@@ -118,7 +119,20 @@ function mainStep(steps: Step[]): CommandDescription {
   return steps[0] ?? { runner: '', kind: 'other', targets: [] };
 }
 
-function parseSteps(line: string): Step[] {
+/** Each open failure is compared with every later command. */
+const recentSteps = new LRUCache<string, readonly Step[]>({
+  max: 50,
+  maxEntrySize: LONGEST_COMMAND,
+  sizeCalculation: (_, line) => line.length + 1,
+});
+
+function parseSteps(line: string): readonly Step[] {
+  const steps = recentSteps.get(line) ?? stepsOf(line);
+  recentSteps.set(line, steps);
+  return steps;
+}
+
+function stepsOf(line: string): Step[] {
   const steps: Step[] = [];
   let folder = '';
   for (const { words: command, piped } of splitCommands(line)) {

@@ -27,16 +27,21 @@ const cache = new Map<string, string[]>();
  */
 export function searchTerms(text: string): string[] {
   const terms: string[] = [];
-  for (const word of text.match(WORD) ?? []) {
+  for (const word of wordsOf(text)) {
     for (const term of cache.get(word) ?? remember(word)) terms.push(term);
   }
   return terms;
 }
 
+/** `searchTerms` of a text is that of each of these in turn. */
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
 /** Quicker than `searchTerms` where words repeat a lot, as in code. */
 export function distinctTerms(text: string): Set<string> {
   const terms = new Set<string>();
-  for (const word of new Set(text.match(WORD))) {
+  for (const word of new Set(wordsOf(text))) {
     for (const term of cache.get(word) ?? remember(word)) terms.add(term);
   }
   return terms;
@@ -60,7 +65,7 @@ export class TermSieve {
   /** Like `searchTerms`, but any other word may stand as it is written. */
   termsOf(text: string): string[] {
     const terms: string[] = [];
-    for (const word of text.match(WORD) ?? []) {
+    for (const word of wordsOf(text)) {
       if (this.mayHold(word)) terms.push(...(cache.get(word) ?? remember(word)));
       else if (!STOP_WORDS.has(word.toLowerCase())) terms.push(word);
     }

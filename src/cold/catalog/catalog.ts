@@ -3,7 +3,6 @@ import { errorCode } from '../../base/errors';
 import type { StoredRecord } from '../store/record';
 import type { RecordFiles } from '../store/record-files';
 import type { Entry } from './entry';
-import { Indexer } from './indexer';
 import { LastListing } from './last-listing';
 import { LostPagesError } from './pages';
 import type { Shard } from './shard';
@@ -30,6 +29,14 @@ export async function despiteLostShards<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
+/** Writes shards in the catalog's stead, for records whose files are written. */
+export interface OutsideIndexer {
+  add(record: StoredRecord): void;
+  holdersOf(anchors: readonly string[]): string[];
+  /** Resolves when the last shard is saved. */
+  finish(): Promise<void>;
+}
+
 /** The index over the record files. It is derived from them, so losing any part of it costs only time. */
 export class Catalog {
   private readonly shardFiles: ShardFiles;
@@ -39,7 +46,7 @@ export class Catalog {
   /** The revision at which a record could not be read, by id. */
   private unreadable = new Map<string, string>();
   private fresh: { revisions: ReadonlyMap<string, string>; view: CatalogView } | undefined;
-  private indexer: Indexer | undefined;
+  private indexer: OutsideIndexer | undefined;
   private isInUse = false;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -90,9 +97,9 @@ export class Catalog {
     });
   }
 
-  /** What `work` adds is indexed on another thread, and is found after the next refresh. */
-  async indexAside(work: () => Promise<void>): Promise<void> {
-    const indexer = (this.indexer = new Indexer({ records: this.files.folder, catalog: this.folder }));
+  /** What `work` adds goes to `indexer`, and is found after the next refresh. */
+  async indexAside(indexer: OutsideIndexer, work: () => Promise<void>): Promise<void> {
+    this.indexer = indexer;
     try {
       await work();
     } finally {

@@ -1,4 +1,4 @@
-import { searchTerms } from '../../text/terms';
+import { searchTerms, wordsOf } from '../../text/terms';
 import { anchorsOf, type StoredRecord } from '../store/record';
 import { toEntry, type Entry } from './entry';
 import { FIELDS, indexedText, runsOf } from './passages';
@@ -22,6 +22,8 @@ export class ShardBuilder {
   private readonly anchors: string[][] = [];
   private readonly fieldEnds: number[] = [];
   private readonly termIds = new Map<string, number>();
+  /** Most words give one term, and a bare number saves a visit to memory. */
+  private readonly wordIds = new Map<string, number | number[]>();
   private stream = new Uint32Array(1024);
   private length = 0;
 
@@ -36,9 +38,11 @@ export class ShardBuilder {
     this.anchors.push(anchorsOf(record));
     for (const run of runs) {
       for (const field of FIELDS) {
-        const terms = searchTerms(indexedText(run, field, record.cwd));
-        this.reserve(terms.length);
-        for (const term of terms) this.stream[this.length++] = this.idOf(term);
+        for (const word of wordsOf(indexedText(run, field, record.cwd))) {
+          const ids = this.wordIds.get(word) ?? this.learn(word);
+          if (typeof ids === 'number') this.append(ids);
+          else for (const id of ids) this.append(id);
+        }
         this.fieldEnds.push(this.length);
       }
     }
@@ -59,11 +63,10 @@ export class ShardBuilder {
       this.anchors.push(anchors[i] ?? []);
       for (let field = firstRow * FIELDS.length; field < (firstRow + rowCount) * FIELDS.length; field++)
         this.fieldEnds.push((shard.fieldEnds[field] ?? 0) - start + this.length);
-      this.reserve(end - start);
       for (let position = start; position < end; position++) {
         const term = stream[position] ?? 0;
         if (ids[term] === -1) ids[term] = this.idOf(terms[term] ?? '');
-        this.stream[this.length++] = ids[term] ?? 0;
+        this.append(ids[term] ?? 0);
       }
     });
   }
@@ -97,11 +100,21 @@ export class ShardBuilder {
     return id;
   }
 
-  private reserve(count: number): void {
-    if (this.length + count <= this.stream.length) return;
-    const larger = new Uint32Array(Math.max(this.length + count, 2 * this.stream.length));
-    larger.set(this.stream);
-    this.stream = larger;
+  private learn(word: string): number | number[] {
+    const all = searchTerms(word).map((term) => this.idOf(term));
+    const ids = all.length === 1 ? (all[0] ?? 0) : all;
+    // A slice would keep its whole text alive.
+    this.wordIds.set(` ${word}`.slice(1), ids);
+    return ids;
+  }
+
+  private append(id: number): void {
+    if (this.length === this.stream.length) {
+      const larger = new Uint32Array(2 * this.length);
+      larger.set(this.stream);
+      this.stream = larger;
+    }
+    this.stream[this.length++] = id;
   }
 }
 

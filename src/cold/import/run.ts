@@ -6,6 +6,7 @@ import { findStores, listSources, listStoreSources, type Store as AgentStore } f
 import { rememberWorktrees } from '../store/projects';
 import type { Store } from '../store/store';
 import type { ImportRequest, ImportResult } from '../types';
+import { Indexer } from './indexer';
 import { Intake } from './intake';
 import { Ledger } from './ledger';
 
@@ -95,7 +96,9 @@ async function readSources(
     request.onProgress?.({ done: changed.length, total: changed.length, imported: intake.result.imported });
   };
   try {
-    await (changed.length >= MANY_SOURCES ? store.catalog.indexAside(readAll) : readAll());
+    await (changed.length >= MANY_SOURCES
+      ? store.catalog.indexAside(new Indexer(store), readAll)
+      : readAll());
   } catch (error) {
     // The first fault is the one to report. Without the ledger, the next import only takes longer.
     await ledger.save().catch(() => {});

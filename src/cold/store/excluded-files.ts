@@ -16,15 +16,20 @@ type Content = Pick<SessionDraft, 'cwd' | 'files' | 'turns'>;
 export class ExcludedFiles {
   private readonly byFolder = new Map<string, Exclusions>();
 
-  constructor(private readonly options: ArchiveOptions) {}
+  constructor(private readonly options: Pick<ArchiveOptions, 'project' | 'settings' | 'env'>) {}
 
   /** Without the names and edits of excluded files, and what commands printed of them. Other turns stay the same objects. */
   removeFrom<T extends Content>(content: T): T {
     const cwd = content.cwd && isAbsolute(content.cwd) ? content.cwd : this.options.project.root;
     const exclusions = this.exclusionsAt(cwd);
+    const verdicts = new Map<string, boolean>();
     const isExcluded = (path: string): boolean => {
       const portable = path.replaceAll('\\', '/');
-      return Boolean(builtInExclusion(portable) ?? exclusions.reasonFor(resolve(cwd, portable)));
+      const verdict =
+        verdicts.get(path) ??
+        Boolean(builtInExclusion(portable) ?? exclusions.reasonFor(resolve(cwd, portable)));
+      verdicts.set(path, verdict);
+      return verdict;
     };
     const turns = content.turns.flatMap((turn): Turn | [] => {
       if (turn.edit && isExcluded(turn.edit.path)) return [];

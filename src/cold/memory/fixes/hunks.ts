@@ -1,4 +1,4 @@
-import { searchTerms } from '../../../text/terms';
+import { distinctTerms, searchTerms } from '../../../text/terms';
 import type { Fault } from './fault';
 import { slightness } from './slight-changes';
 
@@ -76,7 +76,7 @@ function placeScore({ path, text }: Hunk, { places }: Fault): number {
 
 function wordScore({ path, text }: Hunk, clues: Map<string, number>): number {
   const worth = (part: string): number =>
-    [...tellingTerms(part)].reduce((sum, term) => sum + (clues.get(term) ?? 0), 0);
+    [...distinctTerms(part)].reduce((sum, term) => sum + (clues.get(term) ?? 0), 0);
   const [heading = '', ...lines] = text.split('\n');
   const changed = lines.filter((line) => /^[+-]/.test(line));
   // A long hunk meets some of any failure's words by chance.

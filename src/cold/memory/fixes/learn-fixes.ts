@@ -3,9 +3,9 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { groupBy } from '../../../base/group-by';
 import { StateFile } from '../../../base/state-file';
 import type { Archive, StoredRecord } from '../../archive';
+import type { RecordKind } from '../../session';
 import { FixIndex } from './fix-index';
 import { fixMetadataOf } from './fix-record';
-import { fixesInSession } from './session-fixes';
 
 const BATCH = 25;
 
@@ -26,12 +26,13 @@ export async function learnFixes(archive: Archive, home: string, signal?: AbortS
   const fixes = new Map<string, StoredRecord>();
   const read = new Set<string>();
   for (let start = 0; start < unread.length && !signal?.aborted; start += BATCH) {
-    const ids = unread.slice(start, start + BATCH).map(({ id }) => id);
-    const records = await archive.records(ids);
-    const drafts = records.flatMap((record) => (record.kind === 'session' ? fixesInSession(record) : []));
-    const found = await archive.records((await archive.putAll(drafts)).map(({ id }) => id));
-    for (const record of [...records, ...found]) if (record.kind === 'fix') fixes.set(record.id, record);
-    for (const id of ids) read.add(id);
+    const batch = unread.slice(start, start + BATCH);
+    const idsOf = (wanted: RecordKind): string[] =>
+      batch.flatMap(({ id, kind }) => (kind === wanted ? id : []));
+    const mined = await archive.putAll(await archive.fixesIn(idsOf('session')));
+    for (const fix of await archive.records([...idsOf('fix'), ...mined.map(({ id }) => id)]))
+      fixes.set(fix.id, fix);
+    for (const { id } of batch) read.add(id);
     await breathe();
   }
   await addToIndexes([...fixes.values()], home);
