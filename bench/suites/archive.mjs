@@ -52,8 +52,13 @@ async function measure(count, scale) {
 
     const writeSessions = generator(count);
     const sample = writeSessions(store, root, count, scale).filter((_, i) => i % (count / 100) === 0);
-    const parse = node('-e', PARSE_ONLY, store);
-    const first = importAll(count);
+    // A machine's speed drifts over a minute, so parsing is timed on both sides of the import.
+    const [before, first, after] = [
+      node('-e', PARSE_ONLY, store),
+      importAll(count),
+      node('-e', PARSE_ONLY, store),
+    ];
+    const parse = { ms: (before.ms + after.ms) / 2, cpu: (before.cpu + after.cpu) / 2 };
     const idle = quantile(
       [1, 2, 3].map(() => importAll(0).ms),
       0.5,

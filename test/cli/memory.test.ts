@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { sandbox } from '../support/sandbox';
 
@@ -52,3 +53,25 @@ it('learns fixes, rules and patterns from an import', { timeout: 180_000 }, asyn
   expect((await json('consolidate')).patterns).toBeGreaterThan(0);
   expect((await run(['resume'])).stdout).toContain('Last agent session');
 });
+
+it(
+  'mines and indexes a large import, which has a second thread, as it does small ones',
+  { timeout: 180_000 },
+  async () => {
+    const { root, write, json, home } = sandbox();
+    const excludedEdit = (text: string) => text.replace(`${root}/src/a.ts`, `${root}/.env`);
+    for (let i = 0; i < 210; i++) {
+      const text = transcript(`session${i}`, root, `Mend walrus${i}`);
+      write(`logs/${i % 2}/${i}.jsonl`, i < 10 ? excludedEdit(text) : text);
+    }
+    const outcome = async (...paths: string[]) => {
+      rmSync(home, { recursive: true, force: true });
+      for (const path of paths) await json('import', path);
+      const fixes = (await json('list', '--kind', 'fix', '--limit', '500')).sessions;
+      return { fixes, hits: (await json('search', 'walrus77')).hits };
+    };
+    const large = await outcome('logs');
+    expect([large.fixes.length, large.hits[0].title]).toEqual([200, 'Mend walrus77']);
+    expect(large).toEqual(await outcome('logs/0', 'logs/1'));
+  },
+);

@@ -3,10 +3,10 @@ import { readGitLog, readSource } from '../importers';
 import type { Problem, SessionDraft } from '../session';
 import { expiryRule } from '../store/forget';
 import { ExcludedFiles } from '../store/excluded-files';
-import { isInExcludedFolder, isOfProject, placeDraft } from '../store/projects';
+import { isInExcludedFolder, isOfProject, placeDraft, projectFinder } from '../store/projects';
 import { recordIdOf } from '../store/record';
 import type { SourceState, Store } from '../store/store';
-import { saveDrafts } from '../store/writer';
+import { DRAFTS_PER_LOCK, saveDrafts, type Filing } from '../store/writer';
 import type { ImportResult } from '../types';
 import type { Change } from './ledger';
 
@@ -21,7 +21,6 @@ export interface Reading {
 }
 
 const MAX_PROBLEMS_PER_SOURCE = 20;
-const COMMITS_PER_LOCK = 100;
 
 /** Decides which drafts of one import are kept and under which project, and counts them. */
 export class Intake {
@@ -33,6 +32,7 @@ export class Intake {
     problems: [],
     cancelled: false,
   };
+  private readonly projectAt = projectFinder();
   private readonly excluded: ExcludedFiles;
   /** Each record counts once, however many sources hold it. */
   private readonly counted = new Map<string, 'imported' | 'unchanged'>();
@@ -76,16 +76,16 @@ export class Intake {
     const { sessions } = await this.store.catalog.refresh();
     const exclude = sessions.flatMap((entry) => (entry.projects.includes(project.key) && entry.commit) || []);
     const filing = { excluded: this.excluded, placement: { ...project, known: true }, keepStored: true };
-    const batch: SessionDraft[] = [];
+    const batch: Filing[] = [];
     const saveBatch = async (): Promise<void> => {
       this.signal?.throwIfAborted();
-      for (const { id, status } of await saveDrafts(this.store, batch.splice(0), filing))
+      for (const { id, status } of await saveDrafts(this.store, batch.splice(0)))
         if (status === 'stored') this.count(id, 'imported');
     };
     for await (const draft of readGitLog(project.root, { exclude })) {
       if (isInExcludedFolder(this.store, draft)) return;
       if (this.store.tombstones.read().ids[recordIdOf(draft, project.key)]) continue;
-      if (batch.push(draft) === COMMITS_PER_LOCK) await saveBatch();
+      if (batch.push({ ...filing, draft }) === DRAFTS_PER_LOCK) await saveBatch();
     }
     if (batch.length > 0) await saveBatch();
   }
@@ -101,7 +101,7 @@ export class Intake {
     this.signal?.throwIfAborted();
     const { store, scope, result } = this;
     const { project } = store.options;
-    const placement = placeDraft(store, draft);
+    const placement = placeDraft(store, draft, this.projectAt);
     const isHere = isOfProject(placement.key, project);
     const isBarred = isInExcludedFolder(store, draft) || expiryRule(store)(draft.kind, draft.endedAt);
     const isHomeless = !placement.known || draft.kind !== 'session';
@@ -110,7 +110,7 @@ export class Intake {
     const alsoIn = scope === 'named' && isHomeless && !isHere ? [project.key] : [];
     const [outcome] = isBarred
       ? []
-      : await saveDrafts(store, [draft], { excluded: this.excluded, placement, alsoIn, keepStored: true });
+      : await saveDrafts(store, [{ draft, excluded: this.excluded, placement, alsoIn, keepStored: true }]);
     if (!outcome || outcome.status === 'forgotten') {
       result.skipped++;
       return;

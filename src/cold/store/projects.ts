@@ -24,14 +24,28 @@ export function isOfProject(key: string, project: Project): boolean {
   return project.root !== homedir() && dirname(project.root) !== project.root && isInside(project.root, key);
 }
 
+/** Asks the disk once for each folder, so make one for each job. */
+export function projectFinder(): (folder: string) => Project {
+  const found = new Map<string, Project>();
+  return (folder) => {
+    const project = found.get(folder) ?? findProject(folder);
+    found.set(folder, project);
+    return project;
+  };
+}
+
 /** The project of the folder where a session ran. */
-export function placeDraft(store: Store, draft: SessionDraft): Placement {
+export function placeDraft(
+  store: Store,
+  draft: SessionDraft,
+  projectAt: (folder: string) => Project,
+): Placement {
   const { project } = store.options;
   const isKeptHere = project.gitDir !== undefined && isOfProject(dirname(draft.source), project);
   const cwd = draft.cwd ?? (isKeptHere ? project.root : undefined);
   if (!cwd || !isAbsolute(cwd))
     return { key: cwd ?? '', name: cwd?.split(/[\\/]/).at(-1) ?? '', known: false };
-  const found = findProject(cwd);
+  const found = projectAt(cwd);
   if (existsSync(cwd)) return { key: found.key, name: found.name, known: true };
   const { worktrees } = store.state.read();
   for (let folder = resolve(cwd); dirname(folder) !== folder; folder = dirname(folder)) {

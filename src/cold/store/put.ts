@@ -1,11 +1,12 @@
 import { InputError } from '../../base/errors';
+import type { Project } from '../../base/project';
 import { redactDeep } from '../../text/redaction';
 import type { Annotation, RecordDraft } from '../types';
 import { ExcludedFiles } from './excluded-files';
-import { isInExcludedFolder, placeDraft } from './projects';
+import { isInExcludedFolder, placeDraft, projectFinder } from './projects';
 import { recordIdOf } from './record';
 import type { Store } from './store';
-import { saveDrafts } from './writer';
+import { DRAFTS_PER_LOCK, saveDrafts, type Filing } from './writer';
 
 export interface Put {
   id: string;
@@ -14,33 +15,56 @@ export interface Put {
 
 export async function putDrafts(store: Store, drafts: RecordDraft[]): Promise<Put[]> {
   const excluded = new ExcludedFiles(store.options);
+  const projectAt = projectFinder();
   const results: Put[] = [];
-  for (const draft of drafts) results.push(await putDraft(store, draft, excluded));
+  const batch: { filing: Filing; result: Put }[] = [];
+  const saveBatch = async (): Promise<void> => {
+    const taken = batch.splice(0);
+    if (taken.some(({ filing }) => filing.draft.kind === 'session')) await store.catalog.refresh();
+    const outcomes = await saveDrafts(
+      store,
+      taken.map(({ filing }) => filing),
+    );
+    outcomes.forEach(({ id, status }, i) =>
+      Object.assign(taken[i]?.result ?? {}, { id, stored: status !== 'forgotten' }),
+    );
+  };
+  for (const given of drafts) {
+    // The record that it is filed with may be among those that wait.
+    if (batch.length === DRAFTS_PER_LOCK || batch.some(({ result }) => result.id === given.filedWith))
+      await saveBatch();
+    const { id, filing } = await prepare(store, given, projectAt);
+    const result = { id, stored: false };
+    results.push(result);
+    if (filing) batch.push({ filing: { ...filing, excluded }, result });
+  }
+  await saveBatch();
   if (drafts.length > 0) await store.files.flush();
   return results;
 }
 
-async function putDraft(store: Store, given: RecordDraft, excluded: ExcludedFiles): Promise<Put> {
+/** Without `filing`, the draft is not to be stored. */
+async function prepare(
+  store: Store,
+  given: RecordDraft,
+  projectAt: (folder: string) => Project,
+): Promise<{ id: string; filing?: Omit<Filing, 'excluded'> }> {
   const { project } = store.options;
   const origin = given.filedWith ? store.files.read(given.filedWith) : undefined;
   const draft = { ...given, cwd: given.cwd ?? origin?.cwd ?? project.root };
-  const own = given.cwd ? placeDraft(store, draft) : { key: project.key, name: project.name, known: true };
+  const own = given.cwd
+    ? placeDraft(store, draft, projectAt)
+    : { key: project.key, name: project.name, known: true };
   const placement = origin ? { key: origin.projects[0] ?? '', name: origin.projectName, known: true } : own;
   const id = recordIdOf(draft, placement.key);
-  if (given.filedWith && !origin) return { id, stored: false };
+  if (given.filedWith && !origin) return { id };
   // Whoever writes a note means it to be kept, even one that was forgotten before.
-  if (draft.kind !== 'note' && isInExcludedFolder(store, draft)) return { id, stored: false };
+  if (draft.kind !== 'note' && isInExcludedFolder(store, draft)) return { id };
   store.checkVersion();
   if (draft.kind === 'note' && store.tombstones.read().ids[id])
     await store.tombstones.update(({ ids }) => delete ids[id]);
-  if (draft.kind === 'session') await store.catalog.refresh();
-  const [outcome] = await saveDrafts(store, [draft], {
-    excluded,
-    placement,
-    alsoIn: origin?.projects ?? (placement.known ? [] : [project.key]),
-    keepStored: draft.kind === 'session',
-  });
-  return { id: outcome?.id ?? id, stored: outcome?.status !== 'forgotten' };
+  const alsoIn = origin?.projects ?? (placement.known ? [] : [project.key]);
+  return { id, filing: { draft, placement, alsoIn, keepStored: draft.kind === 'session' } };
 }
 
 export async function annotateRecord(store: Store, id: string, annotation: Annotation): Promise<void> {

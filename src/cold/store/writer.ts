@@ -19,7 +19,9 @@ import {
 } from './record';
 import type { Store } from './store';
 
+/** A draft that has not passed the gate, and how it is to be stored. */
 export interface Filing {
+  draft: RecordDraft;
   excluded: ExcludedFiles;
   placement: Placement;
   /** The keys of other projects in which it is to be found. */
@@ -28,6 +30,8 @@ export interface Filing {
   keepStored: boolean;
 }
 
+/** Taking the lock costs as much as storing a small record, and other writers must not wait long. */
+export const DRAFTS_PER_LOCK = 100;
 const LONGEST_GREETING = 5;
 
 export type Outcome =
@@ -39,15 +43,13 @@ export type Outcome =
  * Gates and stores drafts. They survive a kill at once, and a power cut after `store.files.flush()`.
  * For sessions the catalog must be fresh: it knows which others share their history.
  */
-export async function saveDrafts(store: Store, ungated: RecordDraft[], filing: Filing): Promise<Outcome[]> {
-  const gated = ungated.map((draft) => ({
-    ...identify(draft, filing.placement.key),
-    draft: passGate(draft, filing.excluded),
-  }));
+export async function saveDrafts(store: Store, filings: Filing[]): Promise<Outcome[]> {
+  const gated = filings.map((filing) => ({ filing, draft: passGate(filing.draft, filing.excluded) }));
+  if (gated.length === 0) return [];
   return store.exclusively(async () => {
     const outcomes: Outcome[] = [];
-    for (const { draft, ...identity } of gated)
-      outcomes.push(await saveDraft(store, draft, identity, filing));
+    for (const { draft, filing } of gated)
+      outcomes.push(await saveDraft(store, draft, identify(filing.draft, filing.placement.key), filing));
     return outcomes;
   });
 }

@@ -7,6 +7,7 @@ const SHORTEST_MISSPELT_WORD = 4;
 
 /** Whether a hunk changes only layout, or only mends one slip of the fingers. */
 export function slightness({ path, text }: Hunk): 'formatting' | 'typo' | undefined {
+  if (changesManyLetters(text)) return undefined;
   const [before = [], after = []] = ['+', '-'].map((otherSide) =>
     tokensOf(
       text.split('\n').filter((line) => !line.startsWith(otherSide) && !/^(?:@@|\\)/.test(line)),
@@ -25,6 +26,16 @@ export function slightness({ path, text }: Hunk): 'formatting' | 'typo' | undefi
   return tokens.length === 2 && changes[0]?.removed && changes[1]?.added && isMisspelling(wrong, right)
     ? 'typo'
     : undefined;
+}
+
+/** A quick way out for most hunks: a slight change adds or removes one letter at most. */
+function changesManyLetters(text: string): boolean {
+  const lettersOf = (lines: RegExp): number =>
+    text
+      .match(lines)
+      ?.join('')
+      .replace(/[\W_]+/g, '').length ?? 0;
+  return Math.abs(lettersOf(/(?<=^|\n)\+[^\n]*/g) - lettersOf(/(?<=^|\n)-[^\n]*/g)) > 1;
 }
 
 /** Less what formatters choose: white space, the kind of quotes, semicolons and trailing commas. */
