@@ -15,8 +15,6 @@ export interface Source {
 export interface RecordReader {
   /** Whether a long line is not worth parsing. `start` is its first few hundred characters. */
   skips?(start: string, line: Buffer): boolean;
-  /** A field whose text is long and never read. */
-  unreadField?: string;
   add(record: Json): void;
   finish(): void;
 }

@@ -64,15 +64,3 @@ export function isoTime(value: unknown): string | undefined {
   const date = new Date(typeof value === 'number' && value < 1e11 ? value * 1000 : value);
   return date.getTime() > 0 && date.getUTCFullYear() < 10_000 ? date.toISOString() : undefined;
 }
-
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
-
-/** JSON with the text of the first field of that name cut out. Passing over it costs a fraction of parsing it. */
-export function withEmptyField(json: Buffer, name: string): Buffer {
-  const key = `"${name}":"`;
-  const at = json.indexOf(key);
-  if (at < 0 || json[at - 1] === BACKSLASH) return json;
-  let end = at + key.length;
-  for (let byte; end < json.length && (byte = json[end]) !== QUOTE; end++) if (byte === BACKSLASH) end++;
-  return Buffer.concat([json.subarray(0, at + key.length), json.subarray(end)]);
-}

@@ -2,7 +2,7 @@ import { MAX_VALUE_MEGABYTES, readLines, readWhole, toText } from './bytes';
 import { recoverRecords } from './damaged-line';
 import type { RecordReader, Source } from './format';
 import { LINES_FORMATS, VALUE_FORMATS } from './formats';
-import { isObject, type Json, objects, parseJson, withEmptyField } from './json';
+import { isObject, type Json, objects, parseJson } from './json';
 
 /** How many records of unknown types may come before the first known one. */
 const MAX_UNKNOWN_RECORDS = 200;
@@ -33,12 +33,6 @@ class Dispatcher {
       return false;
     // A line that is torn, or has a second record joined to it, needs a closer look.
     return line.includes('}', -2) && !line.includes('}{"');
-  }
-
-  /** Undefined when the line is not valid JSON. */
-  parse(line: Buffer): unknown {
-    const field = line.length > LINE_START_BYTES && this.reader?.unreadField;
-    return parseJson(toText(field ? withEmptyField(line, field) : line));
   }
 
   add(value: unknown): void {
@@ -84,8 +78,8 @@ export async function* readJsonLines(source: Source): Reading {
           continue;
         }
         if (dispatcher.skips(line)) continue;
-        const value = dispatcher.parse(line);
-        const text = value === undefined ? toText(line) : '';
+        const text = toText(line);
+        const value = parseJson(text);
         if (value === undefined && !text.trim()) continue;
         lastFilledLine = lineNumber;
         if (value !== undefined) {

@@ -41,24 +41,6 @@ test('keeps what was asked, answered, run and edited', async () => {
   expect(draft.turns[4].command).toEqual({ line: 'npm test', failed: true, exitCode: 1 });
 });
 
-test("passes over the file that an edit's result repeats, and loses no record when that is cut off", async () => {
-  const edit = (path) => {
-    const [call, result] = claudeCall(
-      'Edit',
-      { file_path: path, old_string: 'a', new_string: 'b' },
-      'Updated.',
-    );
-    const originalFile = `${'{"originalFile":"\\\\", é}\n'.repeat(60)}\\`;
-    const structuredPatch = [{ oldStart: 7, oldLines: 1, newStart: 7, newLines: 1, lines: ['-a', '+b'] }];
-    return jsonLines(call, { ...result, toolUseResult: { originalFile, structuredPatch } });
-  };
-  const { draft, said, problems } = await read(
-    edit('/src/shop/a.ts') + edit('/src/shop/b.ts').slice(0, -300) + jsonLines(claude('user', 'Go on')),
-  );
-  expect(draft.turns[0].edit?.diff).toMatch(/^@@ -7.*\n-a\n\+b$/);
-  expect([said.at(-1), problems.length]).toEqual(['user: Go on', 1]);
-});
-
 test('sees a failure behind a pipe', async () => {
   const output = '--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: got 1, want 2\nFAIL\nFAIL\tshop\t0.01s';
   const { draft } = await read(jsonLines(...claudeCall('Bash', { command: 'go test ./... | tail' }, output)));

@@ -27,8 +27,6 @@ export const claudeCode: LinesFormat = {
 };
 
 class ClaudeCodeReader implements RecordReader {
-  /** Each edit's result repeats the whole file. */
-  readonly unreadField = 'originalFile';
   private readonly main: Transcript;
   private readonly subagents = new Map<string, Transcript>();
   /** Which conversation each record belongs to. Older subagents have no id but their chain of parents. */
