@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, wr
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { writeCodeCaches } from './code-cache.mjs';
 import { ENCODINGS, writeEncoding } from './encodings.mjs';
 import { LAZY_ENTRIES, lazyPackagesPlugin } from './lazy-packages.mjs';
 import { leanPlugin } from './lean-plugin.mjs';
@@ -74,6 +75,9 @@ const browserBuild = await build({
   target: 'es2022',
 });
 if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
+await writeCodeCaches(
+  ['dist/commands.js', 'dist/search.js'].filter((path) => path in nodeBuild.metafile.outputs),
+);
 
 const bundled = [nodeBuild, browserBuild].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(
