@@ -93,7 +93,7 @@ export class Archive {
   async list(filter: Api.ArchiveFilter = {}): Promise<{ sessions: Api.SessionSummary[] }> {
     const checked = check('filter', filter);
     const passing = await withCatalog(this.#store, (view) => sessionsIn(view, checked, this.#store.options));
-    const sessions = passing.filter(({ derivedFrom }) => checked.kinds ?? !derivedFrom?.length);
+    const sessions = passing.filter(({ details }) => checked.kinds ?? !details.derivedFrom?.length);
     return { sessions: sessions.slice(0, checked.limit).map(summarize) };
   }
 

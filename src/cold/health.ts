@@ -31,7 +31,7 @@ export function diagnose(store: Store, view: CatalogView, stores: StoreSummary[]
     ...statusOf(store, view),
     folder: store.folder,
     formatVersion: FORMAT_VERSION,
-    agents: tally(view.sessions.map(({ agent }) => agent)),
+    agents: tally(view.sessions.map(({ details }) => details.agent)),
     bytes: { records: sizeOf(store.files.folder), catalog: sizeOf(store.catalog.folder) },
     stores,
     notes: remote

@@ -2,14 +2,18 @@ import { Pages } from './pages';
 
 /** What a shard holds. A position counts the terms of all its runs, field after field. */
 const SECTIONS = [
-  /** JSON: the entries. */
+  /** JSON: the essentials of the entries. */
   'entries',
+  /** Text: the JSON of each entry's details, end to end. */
+  'details',
   /** JSON: for each entry, its files. */
   'paths',
   /** JSON: for each entry, its anchors. */
   'anchors',
   /** Numbers: for each field of each run, the position after its last term. */
   'fieldEnds',
+  /** Numbers: for each run, how many terms it has. */
+  'rowLengths',
   /** Text: the distinct terms, sorted, one to a line. */
   'terms',
   /** JSON: for each block of terms, the first and its offset in `terms`. */
@@ -52,9 +56,13 @@ export class Sections {
     );
   }
 
+  bytes(name: Section, start = 0, end: number = this.places[name].length): Buffer {
+    return this.pages.read(this.places[name].offset + start, end - start);
+  }
+
   /** `start` and `end` count bytes. */
-  text(name: Section, start = 0, end: number = this.places[name].length): string {
-    return this.pages.read(this.places[name].offset + start, end - start).toString();
+  text(name: Section, start?: number, end?: number): string {
+    return this.bytes(name, start, end).toString();
   }
 
   json<T>(name: Section): T {
@@ -63,7 +71,7 @@ export class Sections {
 
   /** `start` and `end` count numbers. */
   numbers(name: Section, start = 0, end: number = this.places[name].length / NUMBER): Uint32Array {
-    return asNumbers(this.pages.read(this.places[name].offset + start * NUMBER, (end - start) * NUMBER));
+    return asNumbers(this.bytes(name, start * NUMBER, end * NUMBER));
   }
 }
 

@@ -1,6 +1,7 @@
 import { searchTerms, wordsOf } from '../../text/terms';
 import { anchorsOf, type StoredRecord } from '../store/record';
-import { toEntry, type Entry } from './entry';
+import { toEntry, type Entry, type UnplacedEntry } from './entry';
+import { writeEntries } from './entry-table';
 import { FIELDS, indexedText, runsOf } from './passages';
 import { asciiJson, Sections } from './sections';
 import { Shard } from './shard';
@@ -17,7 +18,7 @@ export function fullness(terms: number, records: number): number {
 
 /** Collects records, and entries of other shards, for one new shard. */
 export class ShardBuilder {
-  private readonly entries: Entry[] = [];
+  private readonly entries: UnplacedEntry[] = [];
   private readonly paths: string[] = [];
   private readonly anchors: string[][] = [];
   private readonly fieldEnds: number[] = [];
@@ -33,7 +34,7 @@ export class ShardBuilder {
 
   add(record: StoredRecord, revision: string): void {
     const runs = runsOf(record);
-    this.entries.push(toEntry(record, { revision, firstRow: this.rowCount, rowCount: runs.length }));
+    this.entries.push(toEntry(record, { revision, rowCount: runs.length }));
     this.paths.push(pathList(record));
     this.anchors.push(anchorsOf(record));
     for (const run of runs) {
@@ -58,7 +59,7 @@ export class ShardBuilder {
       if (!chosen.has(entry)) return;
       const { firstRow, rowCount } = entry;
       const [start, end] = [shard.startOf(firstRow), shard.startOf(firstRow + rowCount)];
-      this.entries.push({ ...entry, firstRow: this.rowCount });
+      this.entries.push(entry);
       this.paths.push(paths[i] ?? '');
       this.anchors.push(anchors[i] ?? []);
       for (let field = firstRow * FIELDS.length; field < (firstRow + rowCount) * FIELDS.length; field++)
@@ -81,17 +82,14 @@ export class ShardBuilder {
     const runEnds = this.fieldEnds.filter((_, i) => (i + 1) % FIELDS.length === 0);
     return new Shard(
       Sections.create({
-        entries: asciiJson(this.entries),
+        ...writeEntries(this.entries),
         paths: asciiJson(this.paths),
         anchors: asciiJson(this.anchors),
         fieldEnds: Uint32Array.from(this.fieldEnds),
+        rowLengths: Uint32Array.from(runEnds, (end, row) => end - (runEnds[row - 1] ?? 0)),
         ...invert(text, runEnds),
       }),
     );
-  }
-
-  private get rowCount(): number {
-    return this.fieldEnds.length / FIELDS.length;
   }
 
   private idOf(term: string): number {

@@ -1,4 +1,5 @@
 import type { Entry } from './entry';
+import { readEntries } from './entry-table';
 import { FIELDS } from './passages';
 import type { Sections } from './sections';
 import { TermIndex } from './term-index';
@@ -14,6 +15,7 @@ export class Shard {
   readonly entries: Entry[];
   /** For each field of each row, the position after its last term. */
   readonly fieldEnds: Uint32Array;
+  readonly rowLengths: Uint32Array;
   readonly index: TermIndex;
   private holders: Map<string, string[]> | undefined;
 
@@ -22,13 +24,14 @@ export class Shard {
     readonly sections: Sections,
     public name?: string,
   ) {
-    this.entries = sections.json('entries');
+    this.entries = readEntries(sections);
     this.fieldEnds = sections.numbers('fieldEnds');
+    this.rowLengths = sections.numbers('rowLengths');
     this.index = new TermIndex(sections);
   }
 
   get rowCount(): number {
-    return this.fieldEnds.length / FIELDS.length;
+    return this.rowLengths.length;
   }
 
   /** A read of its file has failed. */

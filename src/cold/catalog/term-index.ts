@@ -1,6 +1,7 @@
 import { asciiJson, type Sections } from './sections';
 
 const BLOCK_TERMS = 128;
+const RECENT_TERMS = 50;
 
 type Block = [firstTerm: string, offset: number];
 
@@ -13,6 +14,8 @@ export interface TermStream {
 /** Where each term stands in a shard's text. */
 export class TermIndex {
   private blocks: Block[] | undefined;
+  /** A query looks each of its terms up alone, and again beside its neighbours. */
+  private readonly recent = new Map<string, Uint32Array>();
 
   constructor(private readonly sections: Sections) {}
 
@@ -42,6 +45,13 @@ export class TermIndex {
   }
 
   private positionsOfTerm(term: string): Uint32Array {
+    const positions = this.recent.get(term) ?? this.readPositions(term);
+    if (this.recent.size >= RECENT_TERMS) this.recent.clear();
+    this.recent.set(term, positions);
+    return positions;
+  }
+
+  private readPositions(term: string): Uint32Array {
     const { first, terms } = this.termsAround(term, term);
     const index = terms.indexOf(term);
     if (index < 0) return new Uint32Array();

@@ -12,8 +12,8 @@ export class CatalogView {
     readonly shards: readonly Shard[],
   ) {
     const all = [...entries.values()].sort(newestFirst);
-    this.sessions = all.filter((entry) => this.sessionOf(entry) === entry);
-    for (const entry of all.reverse()) {
+    this.sessions = all.filter((entry) => !entry.parent || this.sessionOf(entry) === entry);
+    for (const entry of all.filter(({ parent }) => parent).reverse()) {
       const session = this.sessionOf(entry);
       if (session !== entry) this.subagents.set(session, [...this.subagentsOf(session), entry]);
     }

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { distFolder } from '../../base/assets';
-import type { Project } from '../../base/project';
-import type { Settings } from '../../settings/schema';
 import type { OutsideIndexer } from '../catalog/catalog';
 import { noteHolder } from '../catalog/shard';
 import { anchorsOf, type StoredRecord } from '../store/record';
 import type { MinedFixes, Store } from '../store/store';
 
-export interface IndexerJob {
+export interface IndexerFolders {
   records: string;
   catalog: string;
-  project: Project;
-  settings: Settings;
-  env: NodeJS.ProcessEnv;
+}
+
+export interface IndexerTask {
+  id: string;
+  minesFixes: boolean;
 }
 
 /**
@@ -24,24 +24,22 @@ export class Indexer implements OutsideIndexer {
   private readonly worker: Worker;
   private readonly ended: Promise<unknown>;
   private readonly holders = new Map<string, string[]>();
+  private readonly remembersFixes: boolean;
 
   constructor({ files, catalog, options, minedFixes }: Store) {
-    const workerData: IndexerJob = {
-      records: files.folder,
-      catalog: catalog.folder,
-      project: options.project,
-      settings: options.settings(),
-      env: { ...options.env },
-    };
-    const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+    this.remembersFixes = options.settings()['memory.rememberFixes'];
+    const workerData: IndexerFolders = { records: files.folder, catalog: catalog.folder };
+    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
     this.worker = new Worker(join(distFolder, 'indexer-worker.js'), { workerData, resourceLimits });
     this.worker.on('error', () => {}).on('message', (mined: MinedFixes) => minedFixes.set(mined.id, mined));
     this.ended = new Promise((done) => this.worker.once('exit', done));
   }
 
-  add(record: StoredRecord): void {
+  add(record: StoredRecord, isNew: boolean): void {
     noteHolder(this.holders, record.id, anchorsOf(record));
-    this.worker.postMessage(record.id);
+    // An older record may hold files that were excluded since, so it is mined later, behind the gate.
+    const minesFixes = this.remembersFixes && isNew && record.kind === 'session';
+    this.worker.postMessage({ id: record.id, minesFixes } satisfies IndexerTask);
   }
 
   holdersOf(anchors: readonly string[]): string[] {

@@ -74,7 +74,9 @@ export class Intake {
     const { project } = this.store.options;
     if (!project.gitDir) return;
     const { sessions } = await this.store.catalog.refresh();
-    const exclude = sessions.flatMap((entry) => (entry.projects.includes(project.key) && entry.commit) || []);
+    const exclude = sessions.flatMap(
+      (entry) => (entry.projects.includes(project.key) && entry.details.commit) || [],
+    );
     const filing = { excluded: this.excluded, placement: { ...project, known: true }, keepStored: true };
     const batch: Filing[] = [];
     const saveBatch = async (): Promise<void> => {

@@ -18,7 +18,7 @@ export function chunkMatches(matches: Match[], similarity: number): Topic[] {
   const alike = (a: Match, b: Match): number => cosine(vectors.get(a), vectors.get(b));
   // What an agent wrote must not gain trust by being counted with what a person said, nor a fix lose its diff.
   const isSameSort = ({ session: a }: Match, { session: b }: Match): boolean =>
-    a.kind === b.kind && a.agentWritten === b.agentWritten;
+    a.kind === b.kind && a.details.agentWritten === b.details.agentWritten;
   const chunks = cluster(matches, (a, b) => isSameSort(a, b) && alike(a, b) >= similarity - 1e-9);
   return cluster(
     chunks,

@@ -1,6 +1,7 @@
 import { PRIORITY, type Item, type Rung } from '../../base/item';
 import { clipLine } from '../../text/lines';
 import { fenced, inlineCode, plainName } from '../../text/markdown';
+import { summarize } from '../catalog/entry';
 import { attribution, speakerOf, turnText } from '../document';
 import { answerTo } from '../search/hit';
 import { excerptOf } from '../search/rank-passages';
@@ -52,7 +53,7 @@ export function topicItem(topic: Topic, recalling: Recalling): Item {
     id,
     tier: 'cold',
     kind: 'recall',
-    label: count > 1 ? `${session.title} (${count} hits)` : session.title,
+    label: count > 1 ? `${session.details.title} (${count} hits)` : session.details.title,
     subject: id,
     reason: reasonFor(match, recalling),
     priority: recalling.isAttached || session.kind === 'fix' ? PRIORITY.high : PRIORITY.medium,
@@ -81,11 +82,16 @@ function reasonFor({ isAssociated, session }: Match, { isAttached }: Recalling):
 function describeChunk(chunk: Chunk, project: string): string {
   const [{ session }, ...others] = chunk;
   const count = chunk.reduce((sum, { duplicates = 0 }) => sum + 1 + duplicates, 0);
-  const where = session.project && session.project !== project ? `, in ${plainName(session.project)}` : '';
-  const line = `${attribution(session)}${where}: ${inlineCode(session.title, 80)}`;
+  const where =
+    session.details.project && session.details.project !== project
+      ? `, in ${plainName(session.details.project)}`
+      : '';
+  const line = `${attribution(summarize(session))}${where}: ${inlineCode(session.details.title, 80)}`;
   if (others.length === 0) return count > 1 ? `${line} (${count} similar hits)` : line;
   const origins = [
-    ...new Set(others.map((other) => `${plainName(other.session.agent)} ${other.session.date.slice(0, 10)}`)),
+    ...new Set(
+      others.map((other) => `${plainName(other.session.details.agent)} ${other.session.date.slice(0, 10)}`),
+    ),
   ];
   const rest = origins.length > SESSIONS_NAMED ? ', …' : '';
   return `${line} (${count} similar hits; also ${origins.slice(0, SESSIONS_NAMED).join(', ')}${rest})`;

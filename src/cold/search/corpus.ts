@@ -42,15 +42,13 @@ export class Corpus {
     let firstRun = 0;
     for (const shard of view.shards) {
       const before = this.runCount;
+      this.runLengths.set(shard.rowLengths, firstRun);
       for (const entry of shard.entries) {
         const session = view.entries.get(entry.id) === entry ? numbers.get(view.sessionOf(entry)) : undefined;
         if (session === undefined) continue;
         const { firstRow, rowCount } = entry;
         const terms = shard.startOf(firstRow + rowCount) - shard.startOf(firstRow);
-        for (let row = firstRow; row < firstRow + rowCount; row++) {
-          this.sessionOfRun[firstRun + row] = session;
-          this.runLengths[firstRun + row] = shard.startOf(row + 1) - shard.startOf(row);
-        }
+        this.sessionOfRun.fill(session, firstRun + firstRow, firstRun + firstRow + rowCount);
         this.sessionLengths[session] = (this.sessionLengths[session] ?? 0) + terms;
         this.runCount += rowCount;
         this.termCount += terms;

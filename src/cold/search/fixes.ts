@@ -1,5 +1,5 @@
 import { fingerprintMessage, sameFault } from '../../text/fingerprint';
-import { searchTerms } from '../../text/terms';
+import { searchTerms, TermSieve } from '../../text/terms';
 import type { Entry } from '../catalog/entry';
 import type { Candidate } from './rank-runs';
 
@@ -24,23 +24,28 @@ export function withFixesFirst(
   if (fixes.length === 0) return candidates;
   const fault = fingerprintMessage(text);
   const asked = new Set(searchTerms(text));
+  const sieve = new TermSieve(asked);
   const found = new Map(candidates.map((candidate) => [candidate.session, candidate]));
   const best = candidates.reduce((most, { score }) => Math.max(most, score), 1);
   for (const fix of fixes) {
     const candidate = found.get(fix);
-    if (fix.fault && sameFault(fault, fix.fault.fingerprint)) {
-      const precedence = fix.fault.isFlaky ? PRECEDENCE.sameFaultButFlaky : PRECEDENCE.sameFault;
+    const known = fix.faultMessage === fault.message ? fix.details.fault : undefined;
+    if (known && sameFault(fault, known.fingerprint)) {
+      const precedence = known.isFlaky ? PRECEDENCE.sameFaultButFlaky : PRECEDENCE.sameFault;
       found.set(fix, { session: fix, run: -1, ...candidate, score: best, precedence });
-    } else if (candidate && quotesError(asked, fix.title)) {
+    } else if (candidate && quotesError(asked, sieve, fix.details.title)) {
       found.set(fix, { ...candidate, score: best, precedence: PRECEDENCE.inTitle });
-    } else if (fix.derivedFrom?.length) {
+    } else if (candidate && fix.details.derivedFrom?.length) {
       found.delete(fix);
     }
   }
   return [...found.values()];
 }
 
-function quotesError(asked: ReadonlySet<string>, title: string): boolean {
+function quotesError(asked: ReadonlySet<string>, sieve: TermSieve, title: string): boolean {
+  // Most titles fall short here, before all their words are stemmed.
+  if (sieve.termsOf(title).filter((term) => asked.has(term)).length < TITLE_COVERAGE * asked.size)
+    return false;
   const error = new Set(searchTerms(title.replace(NOT_THE_ERROR, ' ')));
   const shared = [...error].filter((term) => asked.has(term)).length;
   return shared >= TITLE_COVERAGE * asked.size && shared >= Math.min(TELLING_WORDS, error.size / 2);

@@ -16,7 +16,7 @@ const FIX_LENGTH = 2400;
 
 export async function searchArchive(store: Store, request: SearchRequest): Promise<SearchResult> {
   const checked = check('search', request);
-  const { matches, ...rest } = await withCatalog(store, (view) => findMatches(store, view, checked));
+  const { matches, ...rest } = await withCatalog(store, (view) => findMatches(store, view, checked, 1));
   const excluded = new ExcludedFiles(store.options);
   return { hits: matches.map((match) => toHit(match, excluded)), ...rest };
 }
@@ -27,7 +27,7 @@ function toHit(match: Match, excluded: ExcludedFiles): Hit {
   const { metadata } = record;
   return {
     ...summarize(session),
-    source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.source,
+    source: (best?.recordId === record.id && record.turns[best.turn ?? -1]?.source) || session.details.source,
     ...(record.kind === 'fix' ? wholeFix(excluded.onTheWayOut(record)) : bestPassage(match)),
     role: best?.role ?? 'summary',
     score: Number(score.toFixed(2)),

@@ -21,9 +21,9 @@ export function sessionsIn(
     (entry) =>
       (allProjects || entry.projects.some((key) => isOfProject(key, project))) &&
       (!kinds || kinds.includes(entry.kind)) &&
-      (!agent || `${entry.agent.toLowerCase()}-`.startsWith(`${agent}-`)) &&
+      (!agent || `${entry.details.agent.toLowerCase()}-`.startsWith(`${agent}-`)) &&
       (since === undefined || Date.parse(entry.date) >= since) &&
-      (until === undefined || Date.parse(entry.startedAt ?? entry.date) <= until) &&
+      (until === undefined || Date.parse(entry.details.startedAt ?? entry.date) <= until) &&
       (!touching || [entry, ...view.subagentsOf(entry)].some(({ id }) => touching.has(id))),
   );
 }

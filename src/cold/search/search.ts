@@ -1,6 +1,5 @@
 import { digest } from '../../base/hash';
 import type { TermSieve } from '../../text/terms';
-import { runsOf, type Passage } from '../catalog/passages';
 import { newestFirst, type CatalogView } from '../catalog/view';
 import { ExcludedFiles } from '../store/excluded-files';
 import type { StoredRecord } from '../store/record';
@@ -11,6 +10,7 @@ import { withFixesFirst } from './fixes';
 import { parseQuery, type Query } from './query';
 import { scorePassages, sieveFor, type RankedPassage } from './rank-passages';
 import { rankSessions, type Candidate, type Ranking } from './rank-runs';
+import { RunPassages } from './run-passages';
 import { sessionsIn } from './scope';
 
 export interface Match extends Omit<Candidate, 'run'> {
@@ -37,29 +37,42 @@ const ASSOCIATE_CONFIDENCE = 0.5;
 const IMPORTANCE_POWER = 0.15;
 
 /** The catalog finds the best run of each of the best sessions, and their passages are then ranked one by one. */
-export function findMatches(store: Store, view: CatalogView, request: SearchRequest): Matches {
+export function findMatches(
+  store: Store,
+  view: CatalogView,
+  request: SearchRequest,
+  passagesEach = Infinity,
+): Matches {
   const settings = store.options.settings();
   const limit = request.limit ?? DEFAULT_LIMIT;
   const corpus = new Corpus(view, sessionsIn(view, request, store.options));
   const query = parseQuery(request.query, corpus);
   const worth = ({ score, session }: Omit<Candidate, 'run'>): number =>
     score * (settings['signals.importance'] ? session.importance ** IMPORTANCE_POWER : 1);
-  const bestFirst = (a: Omit<Candidate, 'run'>, b: Omit<Candidate, 'run'>): number =>
-    (b.precedence ?? 0) - (a.precedence ?? 0) || worth(b) - worth(a) || newestFirst(a.session, b.session);
+  const bestFirst = (candidates: Candidate[]): Candidate[] =>
+    candidates
+      .map((candidate) => ({ candidate, precedence: candidate.precedence ?? 0, worth: worth(candidate) }))
+      .sort(
+        (a, b) =>
+          b.precedence - a.precedence ||
+          b.worth - a.worth ||
+          newestFirst(a.candidate.session, b.candidate.session),
+      )
+      .map(({ candidate }) => candidate);
   const best = ({ candidates, weights }: Ranking, count: number): Match[] => {
     const chosen = readPassages(
       store,
       corpus,
-      withoutDuplicates(store, candidates.sort(bestFirst)).slice(0, count),
+      withoutDuplicates(store, bestFirst(candidates)).slice(0, count),
       sieveFor(weights),
     );
     scorePassages(
-      chosen.flatMap((match) => match.passages),
+      chosen.flatMap(({ run }) => run?.all ?? []),
       query,
       weights,
     );
-    return chosen.flatMap((match) => {
-      const passages = match.passages.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    return chosen.flatMap(({ run, ...match }) => {
+      const passages = run?.best(passagesEach) ?? [];
       return passages.length > 0 || match.precedence ? { ...match, passages, terms: weights } : [];
     });
   };
@@ -93,6 +106,7 @@ export function findMatches(store: Store, view: CatalogView, request: SearchRequ
 /** The best of each group of near-duplicates stands for the rest, so a merge never hides the only match. */
 function withoutDuplicates(store: Store, bestFirst: Candidate[]): Candidate[] {
   const groups = Object.values(store.duplicates.read().projects).flat();
+  if (groups.length === 0) return bestFirst;
   const groupOf = new Map(groups.flatMap((group) => group.map((id) => [id, group])));
   const leaders = new Map<string[], Candidate>();
   return bestFirst.filter((candidate) => {
@@ -109,34 +123,14 @@ function readPassages(
   corpus: Corpus,
   candidates: Candidate[],
   sieve: TermSieve,
-): Omit<Match, 'terms'>[] {
+): (Omit<Match, 'terms' | 'passages'> & { run?: RunPassages })[] {
   const excluded = new ExcludedFiles(store.options);
   return candidates.flatMap(({ run, ...candidate }) => {
     const record = store.files.read(candidate.session.id);
     const place = corpus.locate(run);
     const holder = place && (place.entry.id === record?.id ? record : store.files.read(place.entry.id));
-    const found = holder ? withoutExcluded(runsOf(holder)[place.index] ?? [], holder, excluded, sieve) : [];
-    const passages = found.map((passage) => ({ ...passage, recordId: holder?.id ?? '', score: 0 }));
-    return record ? { ...candidate, record, passages } : [];
-  });
-}
-
-/** A file may have been excluded after the record was stored. */
-function withoutExcluded(
-  passages: Passage[],
-  { cwd, turns }: StoredRecord,
-  excluded: ExcludedFiles,
-  sieve: TermSieve,
-): Passage[] {
-  return passages.flatMap((passage) => {
-    // It will score 0 and never be shown, so the disk need not be asked.
-    if (!sieve.mayHold(passage.text)) return passage;
-    if (passage.field === 'ran' && passage.role === 'summary') {
-      const { files } = excluded.removeFrom({ cwd, turns: [], files: passage.text.split('\n') });
-      return { ...passage, text: files.join('\n') };
-    }
-    const turn = turns[passage.turn ?? -1];
-    return !turn || excluded.removeFrom({ cwd, turns: [turn], files: [] }).turns[0] === turn ? passage : [];
+    const passages = holder && new RunPassages(holder, place.index, excluded, sieve);
+    return record ? { ...candidate, record, run: passages } : [];
   });
 }
 

@@ -67,7 +67,8 @@ function* slips(word: string): Generator<string> {
 function lookUpInTitles(word: string, isLast: boolean, corpus: Corpus): Guess {
   const start = word.slice(0, SHORTEST_PREFIX);
   const titles = new MiniSearch<{ id: string; title: string }>({ fields: ['title'] });
-  titles.addAll(corpus.sessions.filter(({ title }) => title.toLowerCase().includes(start)).slice(0, 200));
+  const all = corpus.sessions.map(({ id, details }) => ({ id, title: details.title }));
+  titles.addAll(all.filter(({ title }) => title.toLowerCase().includes(start)).slice(0, 200));
   const [found] = titles.search(word, { prefix: isLast, fuzzy: word.length >= SHORTEST_DOUBLE_TYPO && 2 });
   const meant = found?.terms[0];
   if (!meant) return { terms: [] };

@@ -16,7 +16,7 @@ type Content = Pick<SessionDraft, 'cwd' | 'files' | 'turns'>;
 export class ExcludedFiles {
   private readonly byFolder = new Map<string, Exclusions>();
 
-  constructor(private readonly options: Pick<ArchiveOptions, 'project' | 'settings' | 'env'>) {}
+  constructor(private readonly options: ArchiveOptions) {}
 
   /** Without the names and edits of excluded files, and what commands printed of them. Other turns stay the same objects. */
   removeFrom<T extends Content>(content: T): T {

@@ -22,7 +22,10 @@ export async function erase(store: Store, chosen: string[], finality: Finality):
   const { ids, count } = await store.exclusively(async () => {
     const { entries, sessions } = await store.catalog.refresh();
     const named = everything ? sessions.map(({ id }) => id) : chosen.filter((id) => entries.has(id));
-    const ids = withDependants(entries, named, (entry) => [entry.parent, ...(entry.derivedFrom ?? [])]);
+    const ids = withDependants(entries, named, (entry) => [
+      entry.parent,
+      ...(entry.details.derivedFrom ?? []),
+    ]);
     if (ids.size === 0 && !everything) return { ids, count: 0 };
     // What was merely derived from them may be derived again from what remains.
     const barred = withDependants(entries, named, (entry) => [entry.parent]);

@@ -89,7 +89,8 @@ async function save(store: Store, record: StoredRecord, stored: StoredRecord | u
   const { id, projects } = record;
   const isSame =
     stored && isDeepStrictEqual(JSON.parse(JSON.stringify({ ...record, source: stored.source })), stored);
-  if (!isSame || record.source !== stored.source) await store.catalog.add(record, store.files.write(record));
+  if (!isSame || record.source !== stored.source)
+    await store.catalog.add(record, store.files.write(record), !stored);
   return { status: isSame ? 'unchanged' : 'stored', id, projects };
 }
 
