@@ -98,7 +98,8 @@ describe('a shard that is read as it is used', () => {
     const { home, titles, open } = await largeArchive();
     const intact = readFileSync(shardsIn(home)[0]);
     spoil(shardsIn(home)[0]);
-    expect(await titles('walrus')).toEqual(['Tusks']);
+    expect(await titles('m9999')).toEqual(['Tusks']);
+    expect(shardsIn(home).map((path) => readFileSync(path).equals(intact))).toEqual([true]);
     spoil(shardsIn(home)[0]);
     expect((await open().search({ query: 'walrus' })).hits).toHaveLength(1);
     expect(shardsIn(home).map((path) => readFileSync(path).equals(intact))).toEqual([true]);
