@@ -29,7 +29,7 @@ export function counted(count: number, noun: string): string {
 
 export function summaryLine(session: SessionSummary, withProject = false): string {
   const { id, date, agent, kind, agentWritten, project, title } = session;
-  const author = kind === 'session' ? agent : `${agent} ${kind}`;
+  const author = kind === 'session' || kind === agent ? agent : `${agent} ${kind}`;
   const columns = [
     id.slice(0, 8),
     date.slice(0, 10),
