@@ -15,20 +15,14 @@ export function registerSearchCommand(program: Command): void {
 async function search(words: string[], options: FilterOptions): Promise<void> {
   const query = words.join(' ') === '-' ? await readInput() : words.join(' ');
   if (!query.trim()) throw new InputError('Give some text to search for.');
-  const { Site } = await import('../../engine/site');
-  const { Store } = await import('../../cold/store/store');
-  const { searchArchive } = await import('../../cold/search/hit');
-  const store = new Store(new Site({}).archiveOptions);
-  store.catalog.trustLastListing();
-  const result = await searchArchive(store, { ...options, kinds: options.kind, query });
+  const { searchOnce } = await import('../../engine/search-once');
+  const { result, status } = await searchOnce({ ...options, kinds: options.kind, query });
   print(options, result, result.hits.map((hit) => describeHit(hit, options.allProjects)).join('\n\n'));
   if (options.json) return;
   for (const { typed, used } of result.corrections) remark(`searched for "${used}" in place of "${typed}"`);
   if (result.widenedWith.length > 0)
     remark(`few hits, so also searched for: ${result.widenedWith.join(', ')}`);
-  if (result.hits.length > 0) return;
-  const { statusOf } = await import('../../cold/health');
-  print(options, result, explainNothing(statusOf(store, await store.catalog.refresh()), options));
+  if (status) print(options, result, explainNothing(status, options));
 }
 
 async function readInput(): Promise<string> {
